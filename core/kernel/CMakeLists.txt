@@ -1,0 +1,15 @@
+find_package(Boost 1.74 REQUIRED)
+
+devs_folder_sources(sources)
+add_library(devs_kernel SHARED ${sources})
+add_library(devs::kernel ALIAS devs_kernel)
+
+file(GLOB public_headers CONFIGURE_DEPENDS devs/*.h)
+target_sources(devs_kernel PUBLIC FILE_SET HEADERS FILES ${public_headers})
+target_compile_features(devs_kernel PUBLIC cxx_std_20)
+# Calls within the library need not go through its symbol table.
+target_compile_options(devs_kernel PRIVATE -fno-semantic-interposition)
+target_link_libraries(devs_kernel PRIVATE $<BUILD_INTERFACE:Boost::headers>)
+set_target_properties(devs_kernel PROPERTIES EXPORT_NAME kernel SOVERSION 1)
+
+install(TARGETS devs_kernel EXPORT DevsStudio LIBRARY DESTINATION lib FILE_SET HEADERS)

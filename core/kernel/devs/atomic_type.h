@@ -1,0 +1,125 @@
+#pragma once
+
+#include <devs/context.h>
+
+#include <any>
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace devs {
+
+/// What δcon is.
+enum class Confluence : std::uint8_t { InternalFirst, ExternalFirst, Custom };
+/// What `e` and `ta` count from: the last transition of any kind, or the last one that was due.
+enum class Clock : std::uint8_t { Transition, Internal };
+
+struct Ports {
+  std::vector<std::string> inputs{};
+  std::vector<std::string> outputs{};
+
+  friend auto operator<=>(const Ports&, const Ports&) = default;
+};
+
+/// A row that a block adds to the results table, such as {"mean line", "waiting:mean"}.
+struct Measure {
+  std::string label;
+  /// A state variable, an output or a field of one, then a colon and a statistic: "out.wait:p95".
+  std::string response;
+  /// If set, a second response that divides the first, as for a utilisation.
+  std::string per{};
+};
+
+struct TypeInfo {
+  /// A plugin's types are named "library.Type".
+  std::string name;
+  std::string help{};
+  /// SVG source with a 24 × 24 view box, drawn in `currentColor`.
+  std::string icon{};
+  std::vector<ParameterSpec> parameters{};
+  /// The state variables, where they are known before a run.
+  std::vector<std::string> variables{};
+  std::vector<Measure> measures{};
+  Confluence confluence = Confluence::InternalFirst;
+  Clock clock = Clock::Transition;
+  bool hasConfluent = false;
+  /// Every input is answered with no time passing, so a loop of such blocks cannot end.
+  bool answersAtOnce = false;
+  bool copyable = true;
+  /// Bytes of one atomic's state, which is aligned as std::max_align_t is.
+  std::size_t stateSize = 0;
+};
+
+/// A top-level state variable. The name lives as long as the simulator that gave it.
+struct Variable {
+  std::string_view name;
+  Value value;
+};
+
+/// Thrown by an atomic that can name the line of its script at fault. Any other exception fails the run too.
+class ScriptError : public std::runtime_error {
+public:
+  ScriptError(const std::string& message, int line) : std::runtime_error(message), line_(line) {}
+  /// From 1, or 0 if unknown.
+  [[nodiscard]] int line() const { return line_; }
+
+private:
+  int line_;
+};
+
+/// The functions of one type in one simulator. Each `state` is storage that `construct` or `copy` filled.
+class Behaviour {
+public:
+  virtual ~Behaviour() = default;
+
+  virtual void construct(void* state, const Setup& setup) = 0;
+  /// `original` belongs to the same type in another simulator, which is not running.
+  virtual void copy(void* state, const void* original) = 0;
+  virtual void destroy(void* state) noexcept = 0;
+
+  virtual Ticks ta(const void* state, const Environment& environment) = 0;
+  virtual void output(const void* state, Output& output) = 0;
+  virtual void internal(void* state, Context& context) = 0;
+  virtual void external(void* state, Context& context, Ticks elapsed, const Bag& bag) = 0;
+  virtual void confluent(void* state, Context& context, Ticks elapsed, const Bag& bag) = 0;
+  virtual void setParameter(void* state, const Environment& environment, PortIndex parameter, const Value& value) = 0;
+
+  /// The two commonest pairs of calls, which a behaviour may fuse to save a dispatch.
+  virtual void outputThenInternal(void* state, Context& context) {
+    output(state, context);
+    internal(state, context);
+  }
+  virtual Ticks externalThenTa(void* state, Context& context, Ticks elapsed, const Bag& bag) {
+    external(state, context, elapsed, bag);
+    return ta(state, context);
+  }
+
+  /// Appends the variables that are set, in an order that depends on their names alone.
+  virtual void readState(const void* state, const Resolution& resolution, std::vector<Variable>& into) = 0;
+  /// An index for `readVariable`, or -1 if no atomic of this type can ever have that variable.
+  virtual int variableIndex(std::string_view name) = 0;
+  virtual Value readVariable(const void* state, const Resolution& resolution, int index) = 0;
+  /// What is too large to trace, such as the jobs in a line. No value if there is nothing more to show.
+  virtual Value contents(const void* /*state*/, const Resolution& /*resolution*/) { return {}; }
+};
+
+/// Whatever the behaviours of one simulator share, such as a memory budget. It outlives them.
+using Workspace = std::map<std::string, std::any, std::less<>>;
+
+/// A kind of atomic. Immutable, so that networks on any thread can share it. Most are made by `makeType`.
+class AtomicType {
+public:
+  virtual ~AtomicType() = default;
+
+  [[nodiscard]] virtual const TypeInfo& info() const = 0;
+  /// Takes values that passed `checkParameter`, and throws ParameterError if they do not go together.
+  [[nodiscard]] virtual Ports ports(const Parameters& parameters) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Behaviour> behaviour(Workspace& workspace) const = 0;
+};
+
+using AtomicTypePtr = std::shared_ptr<const AtomicType>;
+
+} // namespace devs

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <devs/value.h>
+
+#include <cstdint>
+#include <span>
+
+namespace devs {
+
+/// A port's position among its component's inputs, outputs or parameters.
+using PortIndex = std::uint32_t;
+
+struct Message {
+  PortIndex port;
+  const Value& value;
+};
+
+namespace detail {
+class Mail;
+}
+
+/// The input of one atomic in one round. A view: copy the values to keep them past the transition.
+class Bag {
+public:
+  explicit Bag(std::span<const Message> messages)
+      : messages_(messages.data()), size_(static_cast<std::uint32_t>(messages.size())) {}
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  /// Input from outside first, then by sender, each sender's in the order emitted.
+  [[nodiscard]] const Message* begin() const { return messages_ != nullptr ? messages_ : gather(); }
+  [[nodiscard]] const Message* end() const { return begin() + size_; }
+
+  [[nodiscard]] std::size_t count(PortIndex port) const;
+  /// Null when nothing came on that port.
+  [[nodiscard]] const Value* last(PortIndex port) const;
+
+private:
+  friend class detail::Mail;
+  Bag(detail::Mail& mail, std::uint32_t chain, std::uint32_t size) : mail_(&mail), chain_(chain), size_(size) {}
+  const Message* gather() const;
+
+  mutable const Message* messages_ = nullptr;
+  detail::Mail* mail_ = nullptr;
+  std::uint32_t chain_ = 0;
+  std::uint32_t size_;
+};
+
+} // namespace devs

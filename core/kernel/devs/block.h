@@ -1,0 +1,182 @@
+#pragma once
+
+#include <devs/atomic_type.h>
+
+#include <algorithm>
+#include <functional>
+#include <new>
+#include <type_traits>
+
+namespace devs {
+
+/// The description of a native atomic. `T` is a struct with a static `describe(Block<T>&)` and any of:
+///
+///     explicit T(const Setup&);
+///     Ticks ta() const;                  // or ta(const Environment&)
+///     void output(Output&) const;
+///     void internal(Context&);
+///     void external(Context&, Ticks elapsed, const Bag&);
+///     void confluent(Context&, Ticks elapsed, const Bag&);
+///     void setParameter(const Environment&, PortIndex, const Value&);   // for live parameters
+///     Value contents() const;
+///     static Ports ports(const Parameters&);   // when ports follow parameters
+///     static void check(const Parameters&);    // throws ParameterError
+template <class T> struct Block : TypeInfo {
+  using Reader = std::function<Value(const T&, const Resolution&)>;
+
+  Ports ports{};
+  std::vector<Reader> readers{};
+
+  /// Shows a state variable. `read` is a member, or a function of the atomic and optionally the resolution.
+  template <class Read> void show(std::string variable, Read read) {
+    variables.push_back(std::move(variable));
+    if constexpr (std::is_invocable_v<Read, const T&>) {
+      readers.emplace_back([read](const T& atomic, const Resolution&) { return Value(std::invoke(read, atomic)); });
+    } else {
+      readers.emplace_back(read);
+    }
+  }
+
+  /// Shows a count of ticks in the model's units of time.
+  void showTime(std::string variable, Ticks T::*member) {
+    show(std::move(variable),
+         [member](const T& atomic, const Resolution& resolution) { return Value(resolution.units(atomic.*member)); });
+  }
+};
+
+namespace detail {
+
+/// Functions are found by name alone, so that a wrong signature is a compile error and not a silent omission.
+template <class T> class NativeBehaviour final : public Behaviour {
+public:
+  explicit NativeBehaviour(const Block<T>& block) : block_(block) {}
+
+  void construct(void* state, const Setup& setup) override {
+    if constexpr (!std::is_aggregate_v<T> && std::is_constructible_v<T, const Setup&>) {
+      new (state) T(setup);
+    } else {
+      new (state) T();
+    }
+  }
+  void copy(void* state, const void* original) override {
+    if constexpr (std::is_copy_constructible_v<T>) {
+      new (state) T(self(original));
+    } else {
+      throw std::logic_error("atomics of type '" + block_.name + "' cannot be copied");
+    }
+  }
+  void destroy(void* state) noexcept override { self(state).~T(); }
+
+  Ticks ta(const void* state, const Environment& environment) override {
+    if constexpr (requires { self(state).ta(environment); }) {
+      return onlyTicks(self(state).ta(environment));
+    } else if constexpr (requires { &T::ta; }) {
+      return onlyTicks(self(state).ta());
+    } else {
+      return never;
+    }
+  }
+  void output(const void* state, Output& output) override {
+    if constexpr (requires { &T::output; }) {
+      self(state).output(output);
+    }
+  }
+  void internal(void* state, Context& context) override {
+    if constexpr (requires { &T::internal; }) {
+      self(state).internal(context);
+    }
+  }
+  void external(void* state, Context& context, Ticks elapsed, const Bag& bag) override {
+    if constexpr (requires { &T::external; }) {
+      self(state).external(context, elapsed, bag);
+    }
+  }
+  void confluent(void* state, Context& context, Ticks elapsed, const Bag& bag) override {
+    if constexpr (requires { &T::confluent; }) {
+      self(state).confluent(context, elapsed, bag);
+    }
+  }
+  void setParameter(void* state, const Environment& environment, PortIndex parameter, const Value& value) override {
+    if constexpr (requires { &T::setParameter; }) {
+      self(state).setParameter(environment, parameter, value);
+    }
+  }
+  void outputThenInternal(void* state, Context& context) override {
+    output(state, context);
+    internal(state, context);
+  }
+  Ticks externalThenTa(void* state, Context& context, Ticks elapsed, const Bag& bag) override {
+    external(state, context, elapsed, bag);
+    return ta(state, context);
+  }
+
+  void readState(const void* state, const Resolution& resolution, std::vector<Variable>& into) override {
+    for (std::size_t index = 0; index < block_.readers.size(); ++index) {
+      if (Value value = block_.readers[index](self(state), resolution); !value.isNone()) {
+        into.push_back({block_.variables[index], std::move(value)});
+      }
+    }
+  }
+  int variableIndex(std::string_view name) override {
+    const auto found = std::ranges::find(block_.variables, name);
+    return found == block_.variables.end() ? -1 : static_cast<int>(found - block_.variables.begin());
+  }
+  Value readVariable(const void* state, const Resolution& resolution, int index) override {
+    return block_.readers.at(static_cast<std::size_t>(index))(self(state), resolution);
+  }
+  Value contents(const void* state, const Resolution& /*resolution*/) override {
+    if constexpr (requires { &T::contents; }) {
+      return self(state).contents();
+    } else {
+      return {};
+    }
+  }
+
+private:
+  static T& self(void* state) { return *std::launder(static_cast<T*>(state)); }
+  static const T& self(const void* state) { return *std::launder(static_cast<const T*>(state)); }
+  /// Refuses a `ta` that returns a double, which would be cut to a count of ticks.
+  static Ticks onlyTicks(std::integral auto ticks) { return ticks; }
+
+  const Block<T>& block_;
+};
+
+template <class T> class NativeType final : public AtomicType {
+public:
+  explicit NativeType(std::string name) {
+    static_assert(alignof(T) <= alignof(std::max_align_t));
+    block_.hasConfluent = requires { &T::confluent; };
+    block_.confluence = block_.hasConfluent ? Confluence::Custom : Confluence::InternalFirst;
+    block_.copyable = std::is_copy_constructible_v<T>;
+    block_.stateSize = sizeof(T);
+    block_.name = std::move(name);
+    T::describe(block_);
+  }
+
+  [[nodiscard]] const TypeInfo& info() const override { return block_; }
+  [[nodiscard]] Ports ports(const Parameters& parameters) const override {
+    if constexpr (requires { T::check(parameters); }) {
+      T::check(parameters);
+    }
+    if constexpr (requires { T::ports(parameters); }) {
+      return T::ports(parameters);
+    } else {
+      return block_.ports;
+    }
+  }
+  [[nodiscard]] std::unique_ptr<Behaviour> behaviour(Workspace& /*workspace*/) const override {
+    return std::make_unique<NativeBehaviour<T>>(block_);
+  }
+
+private:
+  Block<T> block_{};
+};
+
+} // namespace detail
+
+/// The type of the native atomic `T`: see `Block`.
+template <class T> AtomicTypePtr makeType(std::string name) {
+  return std::make_shared<detail::NativeType<T>>(std::move(name));
+}
+
+} // namespace devs

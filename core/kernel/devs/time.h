@@ -1,0 +1,74 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace devs {
+
+/// An instant or a duration, as a count of the model's ticks.
+using Ticks = std::int64_t;
+
+/// Infinity: the time advance of a passive atomic.
+inline constexpr Ticks never = std::numeric_limits<Ticks>::max();
+/// Stands for every finite time that is too large to count.
+inline constexpr Ticks tooFar = never - 1;
+
+/// `time + duration` for operands that are not negative, saturating at `tooFar` and `never`.
+constexpr Ticks later(Ticks time, Ticks duration) {
+  if (duration < tooFar - time) {
+    return time + duration;
+  }
+  return time == never || duration == never ? never : tooFar;
+}
+
+/// What is left of `duration` after `elapsed`. Unlike subtraction, it keeps `never` and `tooFar`.
+constexpr Ticks remaining(Ticks duration, Ticks elapsed) {
+  return duration >= tooFar ? duration : duration - elapsed;
+}
+
+/// A round of a step. Round 0 of time 0 is the initial state.
+struct Moment {
+  Ticks time = 0;
+  std::uint32_t round = 0;
+
+  friend constexpr auto operator<=>(const Moment&, const Moment&) = default;
+};
+
+/// The length of a tick: converts between ticks and the model's units of time.
+class Resolution {
+public:
+  /// Ticks of 1e-9.
+  Resolution() = default;
+  /// Empty unless `tick` is a power of ten from 1 down to 1e-15.
+  static std::optional<Resolution> of(double tick);
+
+  /// The nearest tick, halves up, reading `duration` as the decimal that a user would have typed.
+  /// Throws std::domain_error if it is not a number, or is negative once rounded.
+  [[nodiscard]] Ticks ticks(double duration) const;
+  /// The first tick at or after `duration`, for crossings that must not fire early. Throws as `ticks` does.
+  [[nodiscard]] Ticks ticksRoundedUp(double duration) const;
+  /// The double nearest to the exact value; infinity for `never` and `tooFar`.
+  [[nodiscard]] double units(Ticks ticks) const {
+    constexpr Ticks exactInADouble = Ticks{1} << 53;
+    return ticks < exactInADouble ? static_cast<double>(ticks) / perUnit_ : largeUnits(ticks);
+  }
+
+  /// An exact decimal with no trailing zeros, or "inf".
+  [[nodiscard]] std::string format(Ticks ticks) const;
+  /// Reads a decimal such as "2.5" or "1e3" with no detour through a double. Empty if malformed or negative.
+  [[nodiscard]] std::optional<Ticks> parse(std::string_view decimal) const;
+
+  friend bool operator==(const Resolution&, const Resolution&) = default;
+
+private:
+  [[nodiscard]] double largeUnits(Ticks ticks) const;
+
+  int decimals_ = 9;
+  double perUnit_ = 1e9;
+};
+
+} // namespace devs

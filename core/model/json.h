@@ -1,0 +1,25 @@
+#pragma once
+
+#include "model/model.h"
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace devs::model {
+
+/// Text that is no model of a known version. The message gives the line and column, or the key.
+class FormatError : public std::runtime_error {
+public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Accepts any well-formed file, whatever faults the model has. Throws FormatError.
+Model readModel(std::string_view json);
+/// The same model always gives the same bytes.
+std::string writeModel(const Model& model);
+
+/// Reads a value as typed in a cell or after `--set`: a number, true, false, a JSON list or record, else text.
+Value readCell(std::string_view cell);
+
+} // namespace devs::model

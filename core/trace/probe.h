@@ -1,0 +1,54 @@
+#pragma once
+
+#include <devs/simulator.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace devs::trace {
+
+/// A quantity of a run that can be plotted, tabulated or summarised.
+struct Probe {
+  ComponentId component = rootComponent;
+  std::string name{};
+  /// Empty for a state variable. It may be a port of a coupled component.
+  std::optional<Endpoint> port{};
+  /// Steps into the value: a record's field, a list's item counted from 1, or "length".
+  std::vector<std::string> fields{};
+};
+
+/// Resolves "/station.waiting" or "/station.out.wait". The name is an output, else an input, else a state
+/// variable, unless `source` is "state", "input" or "output". Throws std::invalid_argument.
+Probe resolveProbe(const Network& network, std::string_view address, std::string_view source = {});
+
+/// The part of `value` that `fields` lead to, or no value.
+Value selectFields(const Value& value, std::span<const std::string> fields);
+
+/// Passes on each message through a probed port, and each change of a probed state variable.
+class Sampler final : public Observer {
+public:
+  /// `value` is no value when the variable or the field is not set.
+  using Sink = std::function<void(std::size_t probe, Moment moment, const Value& value)>;
+
+  Sampler(std::vector<Probe> probes, Sink sink);
+  /// Starts to observe, and passes on the present value of each state variable.
+  void attach(Simulator& simulator);
+  void onRound(const Simulator& simulator, const Round& round) override;
+
+private:
+  struct Watch {
+    Probe probe;
+    int variable = -1;
+    Value last{};
+    /// For a port: where its messages start, and by how many routes they reach it.
+    std::map<Endpoint, std::size_t> upstream{};
+  };
+  void sampleState(const Simulator& simulator, std::size_t index, bool always);
+
+  std::vector<Watch> watches_;
+  Sink sink_;
+};
+
+} // namespace devs::trace

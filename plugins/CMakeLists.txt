@@ -1,0 +1,2 @@
+add_custom_target(devs_plugins)
+devs_add_subfolders()

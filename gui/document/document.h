@@ -1,0 +1,98 @@
+#pragma once
+
+#include "document/change.h"
+#include "model/check.h"
+#include "script/limits.h"
+
+#include <QObject>
+
+#include <functional>
+#include <memory>
+
+class QUndoStack;
+
+namespace devs::gui {
+
+/// What a component shows to its neighbours.
+struct Outline {
+  enum class Kind : std::uint8_t { Missing, Native, Scripted, Coupled };
+
+  Kind kind = Kind::Missing;
+  /// For a missing type, the ports that its couplings name.
+  Ports ports{};
+  /// The parameters at which a coupling may end.
+  std::vector<std::string> liveParameters{};
+  /// Set for Kind::Native.
+  AtomicTypePtr native{};
+};
+
+/// The open model. Only `edit`, undo and redo change it.
+class Document : public QObject {
+  Q_OBJECT
+
+public:
+  /// Starts as `emptyModel()`.
+  explicit Document(std::shared_ptr<const Library> library, QObject* parent = nullptr);
+  ~Document() override;
+
+  /// One coupled type, "Model", as the root.
+  static model::Model emptyModel();
+
+  /// Pointers into it last until the next change.
+  [[nodiscard]] const model::Model& model() const;
+  /// A copy that any thread may keep. Calls between two changes share one.
+  [[nodiscard]] std::shared_ptr<const model::Model> snapshot() const;
+  [[nodiscard]] const std::shared_ptr<const Library>& library() const;
+  [[nodiscard]] QUndoStack& undoStack() const;
+
+  /// Runs `function` at once on a draft of the model, and makes the difference one undo step named `label`.
+  /// With no difference there is no step, and the result is false. If `function` throws, nothing changes and the
+  /// exception passes on. Consecutive edits with the same non-empty `mergeKey` become one step.
+  bool edit(const QString& label, const std::function<void(model::Model&)>& function, const QString& mergeKey = {});
+  /// The same for one type. Does nothing if the model has no such type.
+  bool editType(const std::string& type, const QString& label, const std::function<void(model::Type&)>& function,
+                const QString& mergeKey = {});
+  /// Changes the model with no undo step, leaving it unmodified, as when a file with no positions is first laid out.
+  /// Once there is anything to undo or redo, it is an ordinary edit.
+  void amend(const QString& label, const std::function<void(model::Model&)>& function);
+
+  /// Replaces the model and forgets the undo history. `filePath` is empty for a model that has no file yet.
+  void reset(model::Model model, const QString& filePath = {});
+  [[nodiscard]] QString filePath() const;
+  /// The file's name without ".devs.json", or with no file the root's name: a stem for exported files.
+  [[nodiscard]] QString baseName() const;
+  [[nodiscard]] bool isModified() const;
+  void markSaved(const QString& filePath);
+
+  /// For a component of `owner`, at once and with no Lua. Where ports depend on an expression, they are a guess
+  /// until `outlinesRefined`.
+  [[nodiscard]] Outline outline(const model::Type& owner, const model::Component& component) const;
+  /// From the latest background check.
+  [[nodiscard]] const std::vector<model::Fault>& faults() const;
+  /// False while `faults` lags behind the edits.
+  [[nodiscard]] bool isChecked() const;
+
+  /// The user's setting, for everything that runs this model's scripts.
+  [[nodiscard]] script::Limits scriptLimits() const;
+  void setScriptLimits(const script::Limits& limits);
+
+Q_SIGNALS:
+  /// Before any edit, undo, redo or reset.
+  void aboutToChange();
+  void changed(const devs::gui::Change& change);
+  /// Another model took this one's place. `changed` is not emitted.
+  void wasReset();
+  /// `filePath` or `isModified` changed.
+  void fileStateChanged();
+  /// `faults` is up to date.
+  void checked();
+  /// The check found other ports than `outline` had guessed.
+  void outlinesRefined();
+
+private:
+  class Command;
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+} // namespace devs::gui

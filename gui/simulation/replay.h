@@ -1,0 +1,80 @@
+#pragma once
+
+#include <devs/simulator.h>
+
+#include <QObject>
+
+#include <atomic>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <optional>
+
+namespace devs::gui {
+
+class History;
+
+/// After every round of the instant `time`.
+constexpr Moment endOfStep(Ticks time) { return {.time = time, .round = std::numeric_limits<std::uint32_t>::max()}; }
+
+/// Not before the round that precedes `moment`, and before `moment` unless that is the initial state.
+constexpr Moment justBefore(Moment moment) {
+  if (moment.round > 1) {
+    return {.time = moment.time, .round = moment.round - 1};
+  }
+  return moment.time > 0 ? endOfStep(moment.time - 1) : Moment{};
+}
+
+/// Thrown through a job whose task was cancelled. Let it pass.
+struct ReplayCancelled {};
+
+/// A second simulator that goes over the run again, on the thread of one job.
+class Replay {
+public:
+  Replay(std::shared_ptr<History> history, Moment end, const std::atomic<bool>& cancelled,
+         std::function<void(double)> progress);
+  ~Replay();
+
+  [[nodiscard]] const Network& network() const;
+  /// The head of the run when the job began. No replay goes beyond it.
+  [[nodiscard]] Moment end() const { return end_; }
+
+  /// A new simulator with no observers, at the last round not after `from`. It ends the one before.
+  Simulator& start(Moment from = {});
+  /// Runs that simulator's rounds up to `to`, reporting progress.
+  void runTo(Moment to);
+  void runToEnd() { runTo(end_); }
+  /// The latest moment before `moment` from which `start` has nothing to simulate, for searching backwards.
+  [[nodiscard]] Moment checkpointBefore(Moment moment) const;
+
+private:
+  std::shared_ptr<History> history_;
+  Moment end_;
+  const std::atomic<bool>& cancelled_;
+  std::function<void(double)> progress_;
+  std::optional<Simulator> simulator_;
+};
+
+/// A job on a thread of its own. Destroying the task cancels it without waiting, so the job must own what it uses.
+class ReplayTask : public QObject {
+  Q_OBJECT
+
+public:
+  /// Runs on the job's thread, and returns what is then to run on the window's. That may destroy the task.
+  using Job = std::function<std::function<void()>(Replay&)>;
+
+  ReplayTask(std::shared_ptr<History> history, Moment end, Job job);
+  ~ReplayTask() override;
+
+Q_SIGNALS:
+  /// From 0 to 1, or negative if the end is unknown.
+  void progressed(double fraction);
+  /// The job threw an exception.
+  void failed(const QString& message);
+
+private:
+  struct Shared;
+  std::shared_ptr<Shared> shared_;
+};
+
+} // namespace devs::gui

@@ -1,0 +1,119 @@
+#pragma once
+
+#include "model/model.h"
+#include "script/limits.h"
+#include "simulation/frame.h"
+#include "simulation/replay.h"
+
+#include <QObject>
+
+#include <functional>
+#include <memory>
+#include <type_traits>
+
+namespace devs {
+class Library;
+}
+
+namespace devs::gui {
+
+class SeriesStore;
+
+/// What a run is made from, taken as it starts.
+struct RunSource {
+  std::shared_ptr<const model::Model> model{};
+  std::shared_ptr<const Library> library{};
+  script::Limits limits{};
+};
+
+/// Departures from the model as saved, such as those that reproduce one run of an experiment.
+struct RunVariant {
+  std::uint64_t replication = 0;
+  /// Each names a root parameter ("days") or a component's ("/door.period").
+  std::vector<model::Parameter> overrides{};
+
+  bool operator==(const RunVariant&) const = default;
+};
+
+struct Pace {
+  enum class Kind : std::uint8_t { FullSpeed, RoundsPerSecond, SecondsPerUnit };
+  Kind kind = Kind::FullSpeed;
+  double rate = 0;
+
+  bool operator==(const Pace&) const = default;
+};
+
+/// The window's handle on the run, which a worker thread simulates. No call waits for that thread.
+class RunController : public QObject {
+  Q_OBJECT
+
+public:
+  explicit RunController(QObject* parent = nullptr);
+  ~RunController() override;
+
+  void setSource(std::function<RunSource()> source);
+  /// Resets the run. The variant holds until it is set again.
+  void setVariant(RunVariant variant);
+  [[nodiscard]] const RunVariant& variant() const;
+  /// The model was edited: the run stops, and going on starts a new one.
+  void outdate();
+  /// Whether the frame and the series come from a model that has since been edited. Show them as old, or not at all.
+  [[nodiscard]] bool outdated() const;
+
+  /// The path of the coupled component whose inside the frames describe.
+  void setLevel(const std::string& path);
+  /// Records the series of these plots, filling in the past of those that are new.
+  void setPlots(const std::vector<model::Plot>& plots);
+  void setBreakpoints(const std::vector<model::Breakpoint>& breakpoints);
+  void setPace(Pace pace);
+
+  /// Each of these starts a run if there is none.
+  void run();
+  void step();
+  void stepRound();
+  /// Goes back, or ahead at full speed, to the last round that is not after `moment`. See `endOfStep`.
+  void seek(Moment moment);
+
+  void pause();
+  void stepBack();
+  void stepRoundBack();
+  void reset();
+  /// Adds to the journal, discarding whatever was run beyond the cursor. `input` must be after the cursor.
+  void inject(Input input);
+
+  [[nodiscard]] RunState state() const;
+  /// The latest one.
+  [[nodiscard]] const Frame& frame() const;
+  [[nodiscard]] SeriesStore& series();
+  /// What the user injected, in order.
+  [[nodiscard]] const std::vector<Input>& journal() const;
+
+  /// Calls `job(Replay&)` on another thread, and then `done` with its result on this one unless the task is gone.
+  /// The replay covers the run so far. If there is none, it covers a whole run of the model as it is now.
+  template <class Job, class Done> [[nodiscard]] std::unique_ptr<ReplayTask> replay(Job job, Done done) {
+    return startReplay([job = std::move(job), done = std::move(done)](Replay& replay) -> std::function<void()> {
+      auto result = std::make_shared<std::invoke_result_t<const Job&, Replay&>>(job(replay));
+      return [done, result] { done(std::move(*result)); };
+    });
+  }
+
+Q_SIGNALS:
+  /// At most about 30 times a second, and once with an empty frame on a reset.
+  void frameReady(const devs::gui::Frame& frame);
+  /// `state()`, `outdated()` or `variant()` changed.
+  void stateChanged();
+  /// Nothing after `moment` holds any more, because of an injection. Drop what was derived from it.
+  void futureDiscarded(devs::Moment moment);
+  /// The run is gone, and so is all that was derived from it. A new one may follow at once.
+  void cleared();
+  /// A run failed or a model was refused. `frame().failure` has the details.
+  void failed();
+
+private:
+  std::unique_ptr<ReplayTask> startReplay(ReplayTask::Job job);
+
+  struct Private;
+  std::unique_ptr<Private> private_;
+};
+
+} // namespace devs::gui

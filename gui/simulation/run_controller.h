@@ -17,7 +17,7 @@ class Library;
 
 namespace devs::gui {
 
-class SeriesStore;
+class Recording;
 
 /// What a run is made from, taken as it starts.
 struct RunSource {
@@ -65,6 +65,8 @@ public:
   /// Records the series of these plots, filling in the past of those that are new.
   void setPlots(const std::vector<model::Plot>& plots);
   void setBreakpoints(const std::vector<model::Breakpoint>& breakpoints);
+  /// Follows an edit of the end time, which outdates the run only if it has gone further already.
+  void setUntil(std::optional<double> until);
   void setPace(Pace pace);
 
   /// Each of these starts a run if there is none.
@@ -84,7 +86,8 @@ public:
   [[nodiscard]] RunState state() const;
   /// The latest one.
   [[nodiscard]] const Frame& frame() const;
-  [[nodiscard]] SeriesStore& series();
+  /// Up to date when `frameReady`, `seriesFilled` or `cleared` is emitted.
+  [[nodiscard]] const Recording& series() const;
   /// What the user injected, in order.
   [[nodiscard]] const std::vector<Input>& journal() const;
 
@@ -100,6 +103,8 @@ public:
 Q_SIGNALS:
   /// At most about 30 times a second, and once with an empty frame on a reset.
   void frameReady(const devs::gui::Frame& frame);
+  /// The past of newly plotted series has arrived.
+  void seriesFilled();
   /// `state()`, `outdated()` or `variant()` changed.
   void stateChanged();
   /// Nothing after `moment` holds any more, because of an injection. Drop what was derived from it.

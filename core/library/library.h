@@ -16,6 +16,7 @@ public:
 
   /// Loads every plugin in a folder. One that cannot be used is skipped and listed in `refusals`.
   void loadFolder(const std::filesystem::path& folder);
+  /// Throws std::invalid_argument if a type of that name is there already.
   void add(AtomicTypePtr type);
 
   /// Null if there is no such "library.Type".

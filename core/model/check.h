@@ -3,7 +3,9 @@
 #include "library/library.h"
 #include "model/model.h"
 
+#include <memory>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 namespace devs::model {
@@ -20,6 +22,20 @@ struct Fault {
   Id item = 0;
   int line = 0;
 };
+
+/// The place and the message, on one line.
+std::string describe(const Fault& fault);
+
+struct Report {
+  /// In file order.
+  std::vector<Fault> faults{};
+  /// For every component whose type exists; where its instances differ, those of the first. Components whose
+  /// parameters are at fault get the ports of the defaults. Live parameters are not listed.
+  std::unordered_map<Id, std::shared_ptr<const Ports>> ports{};
+};
+
+/// The faults of `checkModel`, and the ports that follow from each component's parameters. It too runs Lua.
+Report inspectModel(const Model& model, const Library& library);
 
 /// Every fault, in file order. It runs Lua, so it must not run on the window's thread.
 std::vector<Fault> checkModel(const Model& model, const Library& library);

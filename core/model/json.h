@@ -14,6 +14,8 @@ public:
   using std::runtime_error::runtime_error;
 };
 
+inline constexpr std::size_t maxFileBytes = std::size_t{512} << 20;
+
 /// Accepts any well-formed file, whatever faults the model has. Throws FormatError.
 Model readModel(std::string_view json);
 /// The same model always gives the same bytes.

@@ -15,7 +15,7 @@ namespace devs::model {
 using Id = std::uint64_t;
 Id newId();
 
-/// A key that this version does not know, kept so that saving loses nothing.
+/// A key that this version does not know, or whose value has the wrong form, kept so that saving loses nothing.
 struct UnknownKey {
   std::string name;
   std::string json;
@@ -39,6 +39,10 @@ struct Parameter {
   bool operator==(const Parameter&) const = default;
 };
 
+bool isExpression(const Value& value);
+/// Whether a component, type, port or parameter may be called so: not empty, and without '/' or '.'.
+bool isName(std::string_view text);
+
 struct Component {
   Id id = newId();
   std::string name{};
@@ -61,6 +65,9 @@ struct End {
 
   auto operator<=>(const End&) const = default;
 };
+
+/// As in the file: "door.tick", or a bare port.
+std::string spell(const End& end);
 
 struct Coupling {
   Id id = newId();
@@ -87,6 +94,7 @@ struct Terminal {
   Side side = Side::Input;
   std::string port{};
   Point position{};
+  UnknownKeys unknown{};
 
   bool operator==(const Terminal&) const = default;
 };

@@ -1,0 +1,2 @@
+devs_add_folder_library(library PUBLIC devs::kernel PRIVATE ${CMAKE_DL_LIBS})
+target_compile_definitions(devs_library PRIVATE DEVS_PLUGIN_DIR="${DEVS_PLUGIN_DIR}")

@@ -77,7 +77,7 @@ public:
   void setScriptLimits(const script::Limits& limits);
 
 Q_SIGNALS:
-  /// Before any edit, undo, redo or reset.
+  /// Before any edit, undo, redo or reset. A slot must not edit.
   void aboutToChange();
   void changed(const devs::gui::Change& change);
   /// Another model took this one's place. `changed` is not emitted.

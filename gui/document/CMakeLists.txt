@@ -1,0 +1,1 @@
+devs_add_folder_library(document PUBLIC devs_model devs_theme)

@@ -1,0 +1,114 @@
+#include "document/catalog.h"
+
+#include "document/document.h"
+#include "theme/theme.h"
+
+#include <QCoreApplication>
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace devs::gui {
+namespace {
+
+/// `type` and all the types that hold it, at any depth.
+std::unordered_set<std::string_view> holdersOf(const model::Model& model, std::string_view type) {
+  std::unordered_map<std::string_view, std::unordered_set<std::string_view>> parents;
+  for (const model::Type& parent : model.types) {
+    for (const model::Component& component : parent.components) {
+      parents[component.type].insert(parent.name);
+    }
+  }
+  std::unordered_set holders{type};
+  for (std::vector pending{type}; !pending.empty();) {
+    const std::string_view next = pending.back();
+    pending.pop_back();
+    for (const std::string_view parent : parents[next]) {
+      if (holders.insert(parent).second) {
+        pending.push_back(parent);
+      }
+    }
+  }
+  return holders;
+}
+
+CatalogEntry entryFor(const TypeInfo& info) {
+  const QString name = QString::fromStdString(info.name);
+  const QString library = name.section('.', 0, 0);
+  return {info.name, name.section('.', 1), library.left(1).toUpper() + library.mid(1),
+          QString::fromStdString(info.help), blockIcon(info.icon, Role::Accent)};
+}
+
+CatalogEntry entryFor(const model::Type& type, const std::string& prefix, const QString& group) {
+  return {prefix + type.name, QString::fromStdString(type.name), group, QString::fromStdString(type.description),
+          icon(type.script ? "script" : "coupled", Role::Accent)};
+}
+
+/// "source" for a Source, then "source2".
+std::string nameForNew(const model::Type& level, const std::string& type) {
+  QString title = QString::fromStdString(type).section('.', -1).remove('/');
+  title = title == title.toUpper() ? title.toLower() : title.left(1).toLower() + title.mid(1);
+  const std::string stem = title.toStdString();
+  std::unordered_set<std::string_view> taken;
+  for (const model::Component& component : level.components) {
+    taken.insert(component.name);
+  }
+  std::string name = stem;
+  for (int number = 2; taken.contains(name); ++number) {
+    name = stem + std::to_string(number);
+  }
+  return name;
+}
+
+} // namespace
+
+std::vector<CatalogEntry> catalog(const Document& document, const std::string& level) {
+  std::vector<CatalogEntry> entries;
+  const auto holders = holdersOf(document.model(), level);
+  for (const model::Type& type : document.model().types) {
+    if (!holders.contains(type.name)) {
+      entries.push_back(entryFor(type, "", QCoreApplication::translate("Catalog", "This model")));
+    }
+  }
+  for (const AtomicTypePtr& type : document.library()->types()) {
+    entries.push_back(entryFor(type->info()));
+  }
+  // The blocks that time the kernel are of least use to a modeller.
+  std::ranges::stable_partition(entries,
+                                [](const CatalogEntry& entry) { return !entry.type.starts_with("benchmark."); });
+  return entries;
+}
+
+std::vector<CatalogEntry> searchCatalog(std::vector<CatalogEntry> entries, const QString& query) {
+  const QString phrase = query.simplified();
+  const QStringList words = phrase.split(' ', Qt::SkipEmptyParts);
+  const auto holdsAll = [&](const QString& text) {
+    return std::ranges::all_of(words, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
+  };
+  std::erase_if(entries, [&](const CatalogEntry& entry) {
+    return !holdsAll(entry.group + '.' + entry.title + ' ' + entry.help);
+  });
+  std::ranges::stable_sort(entries, {}, [&](const CatalogEntry& entry) {
+    if (entry.title.startsWith(phrase, Qt::CaseInsensitive)) {
+      return entry.title.size() == phrase.size() ? 0 : 1;
+    }
+    return holdsAll(entry.title) ? 2 : 3;
+  });
+  return entries;
+}
+
+model::Component& addComponent(model::Model& model, const std::string& level, const std::string& type,
+                               std::optional<model::Point> position) {
+  if (holdersOf(model, level).contains(type)) {
+    throw std::runtime_error("'" + type + "' cannot go inside '" + level + "': a type cannot contain itself");
+  }
+  model::Type* owner = model.findType(level);
+  if (owner == nullptr || owner->script) {
+    throw std::runtime_error("'" + level + "' is not a coupled type of this model");
+  }
+  return owner->components.emplace_back(
+      model::Component{.name = nameForNew(*owner, type), .type = type, .position = position});
+}
+
+} // namespace devs::gui

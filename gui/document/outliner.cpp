@@ -1,0 +1,108 @@
+#include "document/outliner.h"
+
+#include <algorithm>
+
+namespace devs::gui {
+namespace {
+
+bool holdsExpression(const model::Parameter& parameter) {
+  return parameter.value.isText() && parameter.value.text().starts_with('=');
+}
+
+bool accepts(const ParameterSpec& spec, const Value& value) {
+  try {
+    checkParameter(spec, value);
+    return true;
+  } catch (const std::exception&) {
+    return false;
+  }
+}
+
+void addOnce(std::vector<std::string>& names, const std::string& name) {
+  if (std::ranges::find(names, name) == names.end()) {
+    names.push_back(name);
+  }
+}
+
+} // namespace
+
+Outline Outliner::outline(const model::Type& owner, const model::Component& component) {
+  Outline outline;
+  if (const model::Type* type = model_.findType(component.type)) {
+    outline.kind = type->script ? Outline::Kind::Scripted : Outline::Kind::Coupled;
+    outline.ports = {type->inputs, type->outputs};
+    if (type->script) {
+      std::ranges::transform(type->parameters, std::back_inserter(outline.liveParameters), &model::Parameter::name);
+    }
+    return outline;
+  }
+  outline.native = library_.find(component.type);
+  if (!outline.native) {
+    outline.ports = wiredPorts(owner, component);
+    return outline;
+  }
+  outline.kind = Outline::Kind::Native;
+  for (const ParameterSpec& spec : outline.native->info().parameters) {
+    if (spec.live) {
+      outline.liveParameters.push_back(spec.name);
+    }
+  }
+  if (std::optional<Ports> ports = nativePorts(*outline.native, component)) {
+    outline.ports = std::move(*ports);
+  } else {
+    outline.ports = wiredPorts(owner, component);
+    std::erase_if(outline.ports.inputs,
+                  [&](const std::string& port) { return std::ranges::count(outline.liveParameters, port) != 0; });
+  }
+  return outline;
+}
+
+bool Outliner::refine(CheckedPorts ports) {
+  const auto computedPorts = [this] {
+    std::vector<Ports> all;
+    for (const model::Type& type : model_.types) {
+      for (const model::Component& component : type.components) {
+        if (std::ranges::any_of(component.parameters, holdsExpression)) {
+          all.push_back(outline(type, component).ports);
+        }
+      }
+    }
+    return all;
+  };
+  const std::vector<Ports> before = computedPorts();
+  checked_ = std::move(ports);
+  return computedPorts() != before;
+}
+
+/// A parameter that is refused, or not evaluated yet, counts as its default. Empty if the values do not go together.
+std::optional<Ports> Outliner::nativePorts(const AtomicType& type, const model::Component& component) const {
+  const auto checked = checked_.find(component.id);
+  if (checked != checked_.end() && std::ranges::any_of(component.parameters, holdsExpression)) {
+    return *checked->second;
+  }
+  const std::vector<ParameterSpec>& specs = type.info().parameters;
+  std::vector<Value> values;
+  for (const ParameterSpec& spec : specs) {
+    const auto given = std::ranges::find(component.parameters, spec.name, &model::Parameter::name);
+    const bool usable = given != component.parameters.end() && !holdsExpression(*given) && accepts(spec, given->value);
+    values.push_back(usable ? given->value : spec.defaultValue);
+  }
+  try {
+    return type.ports({specs, values});
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
+const Ports& Outliner::wiredPorts(const model::Type& owner, const model::Component& component) {
+  const auto [level, isNew] = wired_.try_emplace(owner.name);
+  if (isNew) {
+    for (const model::Coupling& coupling : owner.couplings) {
+      addOnce(level->second[coupling.from.component].outputs, coupling.from.port);
+      addOnce(level->second[coupling.to.component].inputs, coupling.to.port);
+    }
+  }
+  return level->second[component.name];
+}
+
+} // namespace devs::gui

@@ -10,6 +10,8 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off)
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
 # `emit` is a function of the atomic interface, so Qt code writes Q_EMIT.
 add_compile_definitions(QT_NO_EMIT)
+# Qt 6.4's moc cannot parse libstdc++'s <concepts>, so it is told that it has read it already.
+set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
 
 find_program(DEVS_MOLD mold)
 if(DEVS_MOLD)

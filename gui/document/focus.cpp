@@ -98,7 +98,7 @@ Focus::Focus(Document& document, QObject* parent) : QObject(parent), document_(d
 const model::Type* Focus::level() const { return coupledType(document_.model(), typeName_); }
 
 std::string Focus::pathOf(std::string_view componentName) const {
-  return path_.empty() ? path_ : (path_ == "/" ? path_ : path_ + '/').append(componentName);
+  return path_.empty() ? path_ : (path_ == "/" ? path_ : path_ + '/') + std::string(componentName);
 }
 
 bool Focus::open(std::string_view path) {

@@ -1,0 +1,157 @@
+#include "nonlinear.h"
+
+namespace devs::qss {
+
+namespace {
+
+constexpr std::size_t mostInputs = 1000;
+constexpr const char* formulaQuantumHelp = "How far the output may drift from the true result before it is sent again.";
+
+template <class T> void describeStatic(Block<T>& block, std::string_view icon, std::string help) {
+  block.help = std::move(help);
+  block.icon = pathIcon(icon);
+  block.answersAtOnce = true;
+  block.show("value", &T::value);
+}
+
+class Gain : public Sender {
+public:
+  static void describe(Block<Gain>& block) {
+    describeStatic(block, "M6 5v14l13-7zM2 12h4M19 12h3", "Multiplies its input by a constant.");
+    block.ports = {.inputs = {"in"}, .outputs = {"out"}};
+    block.parameters = {realParameter("gain", 1, "The constant.")};
+  }
+  static void check(const Parameters& parameters) { requireFinite(parameters); }
+
+  explicit Gain(const Setup& setup) : gain_(setup.parameters["gain"].number()) {}
+  void external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
+    Curve input;
+    input.receive(context, bag, 0);
+    send(context, gain_ * input.polynomial);
+  }
+
+private:
+  double gain_;
+};
+
+class Sum : public Sender {
+public:
+  static void describe(Block<Sum>& block) {
+    describeStatic(block, "M18 8V5H6l7 7-7 7h12v-3",
+                   "Adds its inputs, each multiplied by its weight. An input counts as 0 until its first message.");
+    block.parameters = {{.name = "weights",
+                         .kind = ParameterKind::List,
+                         .defaultValue = Value::list({1, 1}),
+                         .help = "A number for each input: [1, -1] subtracts the second from the first."}};
+  }
+  static Ports ports(const Parameters& parameters) {
+    const std::span<const Value> weights = parameters["weights"].items();
+    const auto isFinite = [](const Value& weight) { return weight.isNumber() && std::isfinite(weight.number()); };
+    if (weights.empty() || weights.size() > mostInputs || !std::ranges::all_of(weights, isFinite)) {
+      throw ParameterError("weights", "must list from 1 to " + std::to_string(mostInputs) + " finite numbers, not " +
+                                          toText(parameters["weights"]));
+    }
+    return {.inputs = numberedInputs(weights.size()), .outputs = {"out"}};
+  }
+
+  explicit Sum(const Setup& setup) : weights_(setup.parameters["weights"]), inputs_(weights_.items().size()) {}
+  void external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
+    for (const Message& message : bag) {
+      inputs_[message.port].receive(context, message);
+    }
+    Polynomial sum;
+    for (std::size_t index = 0; index < inputs_.size(); ++index) {
+      sum = sum + weights_.items()[index].number() * inputs_[index].now(context);
+    }
+    send(context, sum);
+  }
+
+private:
+  Value weights_;
+  std::vector<Curve> inputs_;
+};
+
+class Product : public Nonlinear {
+public:
+  static void describe(Block<Product>& block) {
+    describeStatic(block, "M12 3a9 9 0 1 0 0 18a9 9 0 1 0 0-18M8.5 8.5l7 7M15.5 8.5l-7 7",
+                   "Multiplies its inputs. An input counts as 0 until its first message.");
+    block.parameters = {{.name = "inputs",
+                         .kind = ParameterKind::Integer,
+                         .defaultValue = 2,
+                         .help = "How many inputs it has.",
+                         .minimum = 2,
+                         .maximum = mostFactors}};
+    Quantum::describe(block, formulaQuantumHelp);
+  }
+  static Ports ports(const Parameters& parameters) {
+    requireFinite(parameters);
+    Quantum::check(parameters);
+    return {.inputs = formula(parameters).variables(), .outputs = {"out"}};
+  }
+
+  explicit Product(const Setup& setup) : Nonlinear(formula(setup.parameters), setup.parameters) {}
+
+private:
+  /// With one digit, alphabetical order is numerical order.
+  static constexpr int mostFactors = 9;
+
+  static Formula formula(const Parameters& parameters) {
+    std::string text;
+    for (const std::string& input : numberedInputs(static_cast<std::size_t>(parameters["inputs"].integer()))) {
+      text += (text.empty() ? "" : " * ") + input;
+    }
+    return Formula(text);
+  }
+};
+
+class Function : public Nonlinear {
+public:
+  static void describe(Block<Function>& block) {
+    describeStatic(block, "M12 5c-3-1.5-4 .5-4.5 3l-1.5 9c-.4 2-1.5 3-3 2.5M4.5 10h6M14 11l7 8M21 11l-7 8",
+                   "Sends an expression of its inputs. Each name in the expression becomes an input, which counts "
+                   "as 0 until its first message.");
+    std::string help = "Numbers, names, pi, + - * / ^, the comparisons < <= > >= (1 or 0), and the functions";
+    for (const Operation& function : functions()) {
+      help.append(" ").append(function.name);
+    }
+    block.parameters = {{.name = "expression", .kind = ParameterKind::Text, .defaultValue = "u^2", .help = help + "."}};
+    Quantum::describe(block, formulaQuantumHelp);
+  }
+  static Ports ports(const Parameters& parameters) {
+    requireFinite(parameters);
+    Quantum::check(parameters);
+    const std::vector<std::string> inputs = formula(parameters).variables();
+    if (inputs.empty()) {
+      throw ParameterError("expression", "names no input; a Constant sends a fixed number");
+    }
+    for (const ParameterSpec& spec : parameters.specs()) {
+      if (std::ranges::binary_search(inputs, spec.name)) {
+        throw ParameterError("expression", "cannot name an input '" + spec.name + "', which is a parameter");
+      }
+    }
+    return {.inputs = inputs, .outputs = {"out"}};
+  }
+
+  explicit Function(const Setup& setup) : Nonlinear(formula(setup.parameters), setup.parameters) {}
+
+private:
+  static Formula formula(const Parameters& parameters) {
+    try {
+      return Formula(parameters["expression"].text());
+    } catch (const std::invalid_argument& error) {
+      throw ParameterError("expression", error.what());
+    }
+  }
+};
+
+} // namespace
+
+void addArithmetic(Plugin& plugin) {
+  plugin.add<Gain>("Gain");
+  plugin.add<Sum>("Sum");
+  plugin.add<Product>("Product");
+  plugin.add<Function>("Function");
+}
+
+} // namespace devs::qss

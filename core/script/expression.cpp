@@ -1,0 +1,126 @@
+#include "script/expression.h"
+
+#include "script/read_only.h"
+#include "script/sandbox.h"
+#include "script/values.h"
+
+#include <algorithm>
+#include <map>
+
+namespace devs::script {
+
+struct Evaluator::State {
+  explicit State(const Limits& limits) : sandbox("", limits, std::make_shared<Budget>()), lua(sandbox.lua()) {
+    sandbox.call.function = "the expression";
+    sandbox.protect([this] {
+      lua_pushlightuserdata(lua, this);
+      lua_createtable(lua, 0, 2);
+      lua_getglobal(lua, LUA_MATHLIBNAME);
+      pushRefusal(lua, "an expression cannot assign to 'math.%s'");
+      makeReadOnly(lua);
+      lua_setfield(lua, -2, LUA_MATHLIBNAME);
+      lua_getglobal(lua, "inf");
+      lua_setfield(lua, -2, "inf");
+      lua_pushcclosure(lua, guarded<readName>, 2);
+      lua_pushcfunction(lua, [](lua_State* state) { return luaL_error(state, "an expression cannot assign"); });
+      makeReadOnly(lua);
+      lua_rawseti(lua, LUA_REGISTRYINDEX, LUA_RIDX_GLOBALS);
+    });
+  }
+
+  /// Its upvalues are the state, and a table of the names that every expression sees.
+  static int readName(lua_State* lua) {
+    State& self = *static_cast<State*>(lua_touserdata(lua, lua_upvalueindex(1)));
+    const char* name = luaL_checkstring(lua, 2);
+    if (const std::optional<Value> value = (*self.lookup)(name); value && !value->isNone()) {
+      pushValue(lua, *value);
+    } else if (lua_getfield(lua, lua_upvalueindex(2), name) == LUA_TNIL) {
+      if (!value) {
+        return luaL_error(lua, "unknown name '%s'", name);
+      }
+      self.readUnset = true;
+    }
+    return 1;
+  }
+
+  /// A reference to the compiled expression.
+  int compiled(std::string_view expression) {
+    auto found = functions.find(expression);
+    if (found == functions.end()) {
+      const std::string text(expression);
+      // The bare form gives the clearer syntax errors, but it also takes an empty text, or a list such as 62,5.
+      sandbox.protect([&] {
+        sandbox.compile("return " + text);
+        lua_pop(lua, 1);
+      });
+      try {
+        sandbox.protect([&] {
+          sandbox.compile("return (" + text + "\n)");
+          found = functions.emplace(text, luaL_ref(lua, LUA_REGISTRYINDEX)).first;
+        });
+      } catch (const ScriptError&) {
+        sandbox.fail("an expression must give exactly one value (decimals are written with a point)", 0);
+      }
+    }
+    return found->second;
+  }
+
+  /// Leaves the result alone on the stack, above the sandbox's one slot.
+  void run(std::string_view expression, const Lookup& names) {
+    lua_settop(lua, 1);
+    lookup = &names;
+    readUnset = false;
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, compiled(expression));
+    sandbox.run(0, 1);
+  }
+
+  Sandbox sandbox;
+  lua_State* lua;
+  std::map<std::string, int, std::less<>> functions;
+  const Lookup* lookup = nullptr;
+  bool readUnset = false;
+};
+
+Evaluator::Evaluator(const Limits& limits) : state_(std::make_unique<State>(limits)) {}
+
+Evaluator::~Evaluator() = default;
+
+Value Evaluator::evaluate(std::string_view expression, std::span<const Field> names) {
+  state_->run(expression, [names](std::string_view name) {
+    const auto found = std::ranges::find(names, name, &Field::name);
+    return found != names.end() ? std::optional(found->value) : std::nullopt;
+  });
+  lua_State* lua = state_->lua;
+  if (lua_isnil(lua, -1)) {
+    state_->sandbox.fail("the expression gives nil, which is not a value", 0);
+  }
+  const int result = luaL_ref(lua, LUA_REGISTRYINDEX);
+  Value value;
+  try {
+    state_->sandbox.protect([&] {
+      lua_rawgeti(lua, LUA_REGISTRYINDEX, result);
+      luaL_unref(lua, LUA_REGISTRYINDEX, result);
+      value = takeValue(lua, 1);
+    });
+  } catch (const std::invalid_argument& unfit) {
+    state_->sandbox.fail(std::string("the expression gives ") + unfit.what() + ", which cannot be used", 0);
+  }
+  return value;
+}
+
+bool Evaluator::holds(std::string_view condition, const Lookup& lookup) {
+  try {
+    state_->run(condition, lookup);
+  } catch (const ScriptError& error) {
+    // Lua's words for an operation on nil, which a breach of a limit never has.
+    if (state_->readUnset && std::string_view(error.what()).find("nil") != std::string_view::npos) {
+      return false;
+    }
+    throw;
+  }
+  return lua_toboolean(state_->lua, -1) != 0;
+}
+
+void Evaluator::checkSyntax(std::string_view expression) { state_->compiled(expression); }
+
+} // namespace devs::script

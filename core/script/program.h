@@ -1,0 +1,40 @@
+#pragma once
+
+#include "script/bindings.h"
+#include "script/heap.h"
+#include "script/sandbox.h"
+#include "script/script_type.h"
+
+#include <array>
+
+namespace devs::script {
+
+/// The functions that a script may define.
+enum class Function : std::uint8_t { Init, Ta, Output, Internal, External, Confluent };
+inline constexpr std::array functionNames{"init", "ta", "output", "internal", "external", "confluent"};
+
+/// A script whose top level has run in a sandbox of its own. Its globals are read-only from then on.
+class Program {
+public:
+  Program(const Definition& definition, const Limits& limits, std::shared_ptr<Budget> budget);
+
+  [[nodiscard]] bool defines(Function function) const { return lines_[static_cast<int>(function)] >= 0; }
+  /// The line on which the function begins.
+  [[nodiscard]] int line(Function function) const { return lines_[static_cast<int>(function)]; }
+
+  /// The functions and the bag stay on the stack, above the sandbox's one slot, where they are quickest to reach.
+  static int slotOf(Function function) { return 2 + static_cast<int>(function); }
+  static constexpr int bagSlot = 2 + functionNames.size();
+
+  Requests requests;
+  Sandbox sandbox;
+  Constants constants;
+
+private:
+  void pushFunctions(int globals);
+
+  /// -1 for a function that is not defined.
+  std::array<int, functionNames.size()> lines_{};
+};
+
+} // namespace devs::script

@@ -1,0 +1,46 @@
+#include "script/script_type.h"
+
+#include "script/program.h"
+#include "script/script_behaviour.h"
+
+namespace devs::script {
+
+namespace {
+
+class ScriptType final : public AtomicType {
+public:
+  ScriptType(Definition definition, const Limits& limits) : definition_(std::move(definition)), limits_(limits) {
+    const Program trial(definition_, limits_, std::make_shared<Budget>());
+    info_.name = definition_.name;
+    for (const Field& parameter : definition_.parameters) {
+      info_.parameters.push_back({.name = parameter.name, .defaultValue = parameter.value, .live = true});
+    }
+    info_.hasConfluent = trial.defines(Function::Confluent);
+    info_.confluence =
+        definition_.confluence.value_or(info_.hasConfluent ? Confluence::Custom : Confluence::InternalFirst);
+    if (info_.confluence == Confluence::Custom && !info_.hasConfluent) {
+      trial.sandbox.fail("its confluence is 'custom', but the script has no function confluent", 0);
+    }
+    info_.clock = definition_.clock;
+    info_.stateSize = scriptStateSize();
+  }
+
+  [[nodiscard]] const TypeInfo& info() const override { return info_; }
+  [[nodiscard]] Ports ports(const Parameters& /*parameters*/) const override { return definition_.ports; }
+  [[nodiscard]] std::unique_ptr<Behaviour> behaviour(Workspace& workspace) const override {
+    return makeScriptBehaviour(definition_, limits_, workspace);
+  }
+
+private:
+  Definition definition_;
+  Limits limits_;
+  TypeInfo info_;
+};
+
+} // namespace
+
+AtomicTypePtr makeScriptType(Definition definition, const Limits& limits) {
+  return std::make_shared<ScriptType>(std::move(definition), limits);
+}
+
+} // namespace devs::script

@@ -2,6 +2,7 @@
 
 #include "library/library.h"
 #include "model/model.h"
+#include "script/limits.h"
 
 #include <memory>
 #include <string>
@@ -35,9 +36,9 @@ struct Report {
 };
 
 /// The faults of `checkModel`, and the ports that follow from each component's parameters. It too runs Lua.
-Report inspectModel(const Model& model, const Library& library);
+Report inspectModel(const Model& model, const Library& library, const script::Limits& limits = {});
 
 /// Every fault, in file order. It runs Lua, so it must not run on the window's thread.
-std::vector<Fault> checkModel(const Model& model, const Library& library);
+std::vector<Fault> checkModel(const Model& model, const Library& library, const script::Limits& limits = {});
 
 } // namespace devs::model

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "editing/edit_error.h"
+#include "model/model.h"
+
+#include <span>
+
+/// Both edits leave every message's destinations and every parameter's value as they were. Plots, breakpoints and
+/// experiments follow the components. Random streams do not: they derive from paths.
+namespace devs::gui {
+
+/// Moves components and notes into a new coupled type, with a port for each source whose wires cross its border and
+/// a parameter for each that their expressions use. Returns the new component, or 0 if `items` holds no component.
+model::Id group(model::Model& model, const std::string& owner, std::span<const model::Id> items);
+
+struct Ungrouped {
+  std::vector<model::Id> items;
+  Notices notices;
+};
+
+/// Replaces a coupled component with its contents, and drops its type if nothing else uses it. Throws EditError if
+/// a message passes by two routes that would become one coupling.
+Ungrouped ungroup(model::Model& model, const std::string& owner, model::Id component);
+
+} // namespace devs::gui

@@ -38,7 +38,7 @@ template <class T> struct Block : TypeInfo {
   }
 
   /// Shows a count of ticks in the model's units of time.
-  void showTime(std::string variable, Ticks T::*member) {
+  void showTime(std::string variable, Ticks T::* member) {
     show(std::move(variable),
          [member](const T& atomic, const Resolution& resolution) { return Value(resolution.units(atomic.*member)); });
   }

@@ -66,17 +66,17 @@ class Output : public Environment {
 public:
   /// Sets an output, which leaves at the next delivery.
   void emit(PortIndex port, Value value = true) {
-    if (port >= caller_->outputCount || value.isNone()) {
-      refuse(port);
+    if (port >= caller_->outputCount || value.isNone() || outbox_.size() == outbox_.capacity()) [[unlikely]] {
+      refuseOrGrow(port, value.isNone());
     }
-    outbox_.emplace_back(caller_->firstOutput + port, caller_->id, std::move(value));
+    outbox_.push_back({caller_->firstOutput + port, caller_->id, std::move(value)});
   }
 
 private:
   friend class detail::Engine;
   friend class Context;
   Output() = default;
-  [[noreturn]] void refuse(PortIndex port) const;
+  void refuseOrGrow(PortIndex port, bool noValue);
 
   std::vector<detail::Emission> outbox_;
 };

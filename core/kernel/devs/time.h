@@ -26,9 +26,7 @@ constexpr Ticks later(Ticks time, Ticks duration) {
 }
 
 /// What is left of `duration` after `elapsed`. Unlike subtraction, it keeps `never` and `tooFar`.
-constexpr Ticks remaining(Ticks duration, Ticks elapsed) {
-  return duration >= tooFar ? duration : duration - elapsed;
-}
+constexpr Ticks remaining(Ticks duration, Ticks elapsed) { return duration >= tooFar ? duration : duration - elapsed; }
 
 /// A round of a step. Round 0 of time 0 is the initial state.
 struct Moment {

@@ -23,7 +23,7 @@ public:
   Value() = default;
   template <std::same_as<bool> Bool> Value(Bool boolean) : data_{.integer = boolean}, kind_(Kind::Boolean) {}
   template <std::integral Integer>
-  requires(!std::same_as<Integer, bool>)
+    requires(!std::same_as<Integer, bool>)
   Value(Integer integer) : data_{.integer = static_cast<std::int64_t>(integer)}, kind_(Kind::Integer) {}
   Value(double real) : data_{.real = real}, kind_(Kind::Real) {}
   Value(std::string text);

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "topology.h"
+
+#include <vector>
+
+namespace devs::detail {
+
+/// The messages of one round. Each is stored once, however many receive it, and a bag is a chain of links to
+/// them. A bag is put in order only when it is read, since many atomics just count their input.
+class Mail {
+public:
+  struct Link {
+    std::uint32_t message;
+    PortIndex port;
+    std::uint32_t next;
+  };
+
+  /// In the order emitted. Input from outside has the root as its sender, which puts it first in a bag.
+  std::vector<Emission> messages;
+  /// Grows but never shrinks: delivery keeps its own count of those in use.
+  std::vector<Link> links;
+
+  Bag bagOf(const Slot& slot) { return {*this, slot.chain, slot.bagSize}; }
+  /// The messages of a chain in bag order, valid until the next call.
+  const Message* gather(std::uint32_t chain, std::uint32_t size);
+
+  /// Whether one message comes before another in a bag.
+  [[nodiscard]] bool precedes(std::uint32_t one, std::uint32_t other) const {
+    return std::pair(messages[one].sender, one) < std::pair(messages[other].sender, other);
+  }
+
+private:
+  std::vector<std::uint32_t> order_;
+  std::vector<Message> gathered_;
+};
+
+} // namespace devs::detail

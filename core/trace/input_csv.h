@@ -14,8 +14,8 @@ public:
   using std::runtime_error::runtime_error;
 };
 
-/// Reads input from outside: the columns `time`, `port` and `value`. In a journal, the optional columns
-/// `model` and `round` aim a value at any component and round. Throws CsvError.
+/// Reads input from outside: the columns `time`, `port` and `value`. A journal adds `target_path` and
+/// `target_round`, which aim a value at any component and round, and `value_kind`. Throws CsvError.
 std::vector<Input> readInputs(std::string_view bytes, const Network& network);
 /// A journal that `readInputs` reads back exactly.
 std::string writeInputs(std::span<const Input> inputs, const Network& network);

@@ -38,16 +38,16 @@ public:
   void onRound(const Simulator& simulator, const Round& round) override;
 
 private:
-  struct Watch {
-    Probe probe;
-    int variable = -1;
-    Value last{};
-    /// For a port: where its messages start, and by how many routes they reach it.
-    std::map<Endpoint, std::size_t> upstream{};
+  struct StateWatch {
+    std::size_t probe;
+    int variable;
+    Value last;
   };
-  void sampleState(const Simulator& simulator, std::size_t index, bool always);
 
-  std::vector<Watch> watches_;
+  std::vector<Probe> probes_;
+  std::map<ComponentId, std::vector<StateWatch>> states_;
+  /// By where messages start: the probes that they pass, once for each route.
+  std::map<Endpoint, std::vector<std::size_t>> ports_;
   Sink sink_;
 };
 

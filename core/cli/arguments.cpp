@@ -1,0 +1,167 @@
+#include "cli/arguments.h"
+
+#include "model/json.h"
+
+#include <QCoreApplication>
+
+#include <cmath>
+#include <filesystem>
+
+namespace devs::cli {
+namespace {
+
+bool sameFile(const std::filesystem::path& one, const std::filesystem::path& other) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  if (fs::exists(one, ignored)) {
+    return fs::is_regular_file(one, ignored) && fs::equivalent(one, other, ignored);
+  }
+  return fs::weakly_canonical(fs::absolute(one), ignored) == fs::weakly_canonical(fs::absolute(other), ignored);
+}
+
+} // namespace
+
+Arguments::Arguments(const QString& description) {
+  parser_.setApplicationDescription(description);
+  parser_.addOption({{"h", "help"}, "Show this help."});
+  add("version", "Show the version.");
+}
+
+void Arguments::add(const QString& name, const QString& help, const QString& valueName) {
+  parser_.addOption({name, help, valueName});
+}
+
+void Arguments::addOperand(const QString& name, const QString& help) { parser_.addPositionalArgument(name, help); }
+
+void Arguments::addModel() {
+  addOperand("MODEL", "The model file (*.devs.json).");
+  add("set", "Set a root parameter (days=3) or a component's (/door.period=2). May be repeated.", "NAME=VALUE");
+  add("script-seconds", "How long one call of a script may take. Default: 10.", "S");
+  add("script-memory", "How much memory a run's scripts may use, in MiB. Default: 2048.", "MIB");
+}
+
+void Arguments::addRunOptions() {
+  hasRunOptions_ = true;
+  add("until", "End after the step at this time, in place of the model's end time.", "T");
+  add("seed", "Seed the random streams, in place of the model's seed.", "N");
+  add("input", "Feed the model from a CSV file with the columns time, port and value.", "CSV");
+  add("warmup", "Leave what happens before this time out of the statistics.", "T");
+  add("semicolons", "Write CSV with semicolons and decimal commas.");
+}
+
+void Arguments::parse(const QStringList& arguments) {
+  if (!parser_.parse(arguments)) {
+    throw UsageError(parser_.errorText().toStdString());
+  }
+  if (has("version")) {
+    parser_.showVersion();
+  }
+  if (has("help")) {
+    const QString help = parser_.helpText();
+    const QString usage = "Usage: devs " + arguments.first() + help.mid(help.indexOf(" [options]"));
+    std::fputs(usage.toUtf8().constData(), stdout);
+    std::exit(0);
+  }
+}
+
+std::vector<std::string> Arguments::texts(const QString& name) const {
+  std::vector<std::string> texts;
+  for (const QString& value : parser_.values(name)) {
+    texts.push_back(value.toStdString());
+  }
+  return texts;
+}
+
+std::optional<double> Arguments::number(const QString& name) const {
+  if (!has(name)) {
+    return std::nullopt;
+  }
+  bool valid = false;
+  const double number = parser_.value(name).toDouble(&valid);
+  if (!valid || std::isnan(number) || number < 0) {
+    throw UsageError("--" + name.toStdString() + " needs a number from 0, such as 2.5, not '" + text(name) + "'");
+  }
+  return number;
+}
+
+std::optional<std::uint64_t> Arguments::wholeNumber(const QString& name) const {
+  if (!has(name)) {
+    return std::nullopt;
+  }
+  bool valid = false;
+  const std::uint64_t number = parser_.value(name).toULongLong(&valid);
+  if (!valid) {
+    throw UsageError("--" + name.toStdString() + " needs a whole number from 0, not '" + text(name) + "'");
+  }
+  return number;
+}
+
+std::optional<std::uint64_t> Arguments::seed() const {
+  // A model file's seed may be negative, so this one may be too.
+  const std::int64_t negative = parser_.value("seed").toLongLong();
+  return negative < 0 ? static_cast<std::uint64_t>(negative) : wholeNumber("seed");
+}
+
+std::vector<std::string> Arguments::operands() const {
+  std::vector<std::string> operands;
+  for (const QString& operand : parser_.positionalArguments()) {
+    operands.push_back(operand.toStdString());
+  }
+  return operands;
+}
+
+std::string Arguments::modelPath() const {
+  const auto all = operands();
+  if (all.size() != 1) {
+    throw UsageError(all.empty() ? "name a MODEL file" : "name one MODEL file: '" + all[1] + "' is one too many");
+  }
+  return all[0];
+}
+
+model::BuildOptions Arguments::buildOptions() const {
+  model::BuildOptions options{.until = hasRunOptions_ ? number("until") : std::nullopt};
+  for (const std::string& setting : texts("set")) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos || equals == 0) {
+      throw UsageError("--set needs NAME=VALUE, not '" + setting + "'");
+    }
+    options.overrides.push_back({setting.substr(0, equals), model::readCell(setting.substr(equals + 1))});
+  }
+  script::Limits& limits = options.scriptLimits;
+  limits.secondsPerCall = number("script-seconds").value_or(limits.secondsPerCall);
+  if (const auto mebibytes = wholeNumber("script-memory")) {
+    limits.memoryBytes = std::min<std::uint64_t>(*mebibytes, SIZE_MAX >> 21) << 20;
+  }
+  if (limits.secondsPerCall == 0 || limits.memoryBytes == 0) {
+    throw UsageError("--script-seconds and --script-memory must be above 0");
+  }
+  return options;
+}
+
+trace::CsvStyle Arguments::csvStyle() const {
+  return has("semicolons") ? trace::CsvStyle::Semicolon : trace::CsvStyle::Comma;
+}
+
+void Arguments::checkOutputs(const QStringList& options) const {
+  std::vector<std::pair<std::string, std::string>> taken{{modelPath(), "the model"}};
+  if (has("input")) {
+    taken.emplace_back(text("input"), "the input");
+  }
+  for (const QString& option : options) {
+    if (!has(option) || text(option) == "-") {
+      continue;
+    }
+    const std::string flag = "--" + option.toStdString();
+    if (text(option).empty()) {
+      throw UsageError(flag + " needs a file, or - for standard output");
+    }
+    const auto clash =
+        std::ranges::find_if(taken, [&](const auto& file) { return sameFile(file.first, text(option)); });
+    if (clash != taken.end()) {
+      throw UsageError(flag + " would overwrite " + clash->second + ", " + clash->first);
+    }
+    taken.emplace_back(text(option), "the file of " + flag);
+  }
+}
+
+} // namespace devs::cli

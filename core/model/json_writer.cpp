@@ -1,6 +1,7 @@
 #include "model/json.h"
 #include "model/json_layout.h"
 #include "model/keys.h"
+#include "model/literals.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,20 +11,6 @@ namespace devs::model {
 
 namespace {
 
-/// The shortest spelling that reads back the same, with no padding in its exponent.
-std::string spellReal(double real) {
-  std::string text = toText(Value(real));
-  if (const std::size_t padded = text.find("e-0"); padded != std::string::npos) {
-    text.erase(padded + 2, 1);
-  }
-  return text;
-}
-
-std::string spellAsReal(double real) {
-  const std::string text = spellReal(real);
-  return text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text;
-}
-
 bool fitsJson(const Value& value) {
   if (value.isList()) {
     return std::ranges::all_of(value.items(), fitsJson);
@@ -32,42 +19,6 @@ bool fitsJson(const Value& value) {
     return std::ranges::all_of(value.fields(), fitsJson, &Field::value);
   }
   return !value.isNumber() || std::isfinite(value.number());
-}
-
-std::string quoteLua(std::string_view text) {
-  std::string quoted = "'";
-  for (const char byte : text) {
-    if (byte == '\'' || byte == '\\' || byte == '\n' || byte == '\r') {
-      quoted += '\\';
-    }
-    quoted += byte == '\n' ? 'n' : byte == '\r' ? 'r' : byte;
-  }
-  return quoted + '\'';
-}
-
-/// JSON has no infinity, so a value that holds one is saved as an expression.
-std::string spellLua(const Value& value) {
-  std::string entries;
-  switch (value.kind()) {
-  case Value::Kind::None:
-    return "nil";
-  case Value::Kind::Real:
-    return std::isnan(value.number()) ? "0/0" : spellAsReal(value.number());
-  case Value::Kind::Text:
-    return quoteLua(value.text());
-  case Value::Kind::List:
-    for (const Value& item : value.items()) {
-      entries += (entries.empty() ? "" : ", ") + spellLua(item);
-    }
-    return '{' + entries + '}';
-  case Value::Kind::Record:
-    for (const Field& field : value.fields()) {
-      entries += (entries.empty() ? "[" : ", [") + quoteLua(field.name) + "] = " + spellLua(field.value);
-    }
-    return '{' + entries + '}';
-  default:
-    return toText(value);
-  }
 }
 
 struct Writer {
@@ -112,6 +63,7 @@ struct Writer {
     }
   }
 
+  /// JSON has no infinity, so a value that holds one is saved as an expression.
   static std::string write(const Parameter& parameter) {
     return fitsJson(parameter.value) ? write(parameter.value) : quoteJson('=' + spellLua(parameter.value));
   }

@@ -8,8 +8,9 @@
 
 namespace devs::gui {
 
-/// Both throw EditError if there is none.
+/// These throw EditError if there is none.
 model::Type& typeNamed(model::Model& model, const std::string& name);
+const model::Type& typeNamed(const model::Model& model, const std::string& name);
 model::Component& componentWithId(model::Type& owner, model::Id id);
 
 /// How many components in the file are of this type.

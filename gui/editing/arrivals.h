@@ -1,0 +1,20 @@
+#pragma once
+
+#include "model/model.h"
+
+#include <unordered_map>
+
+namespace devs::gui {
+
+/// Readies components from elsewhere to join `owner`: each gets a new id, a name that is free there and a random
+/// stream of its own. Returns the new name for each old one.
+std::unordered_map<std::string, std::string> admitComponents(const model::Type& owner,
+                                                             std::vector<model::Component>& components);
+
+/// Moves the components, bends and notes of a type.
+void shiftContents(model::Type& type, model::Point offset);
+
+/// The middle of the components that have a position, on the canvas's grid.
+std::optional<model::Point> centreOf(const std::vector<model::Component>& components);
+
+} // namespace devs::gui

@@ -1,0 +1,2 @@
+devs_add_tests(devs_support)
+add_dependencies(conformance_test devs)

@@ -1,0 +1,383 @@
+#include "canvas/canvas.h"
+
+#include "canvas/commands.h"
+#include "canvas/editor.h"
+#include "canvas/gestures.h"
+#include "canvas/note_editor.h"
+#include "canvas/routing.h"
+#include "canvas/searches.h"
+#include "document/document.h"
+#include "document/focus.h"
+
+#include <QHelpEvent>
+#include <QLabel>
+#include <QPainter>
+#include <QToolTip>
+
+namespace devs::gui::canvas {
+
+Canvas::Canvas(Editor& editor, QWidget* parent)
+    : QWidget(parent), editor_(editor), activity_(editor.diagram()), picker_(new Picker(this)),
+      noteEditor_(new NoteEditor(this)), notice_(new QLabel(this)), shownType_(editor.focus().typeName()) {
+  setObjectName("canvas");
+  setAccessibleName(tr("Diagram"));
+  setAttribute(Qt::WA_OpaquePaintEvent);
+  setFocusPolicy(Qt::StrongFocus);
+  setMouseTracking(true);
+  setAcceptDrops(true);
+  setMinimumSize(240, 120);
+  notice_->setObjectName("canvasNotice");
+  notice_->setTextFormat(Qt::PlainText);
+  notice_->setAttribute(Qt::WA_TransparentForMouseEvents);
+  notice_->hide();
+
+  clock_.start();
+  animation_.setInterval(16);
+  connect(&animation_, &QTimer::timeout, this, [this] {
+    if (!activity_.advance(now())) {
+      animation_.stop();
+    }
+    update();
+  });
+  settling_.setSingleShot(true);
+  settling_.setInterval(150);
+  connect(&settling_, &QTimer::timeout, this, &Canvas::invalidate);
+  noticeTimeout_.setSingleShot(true);
+  noticeTimeout_.setInterval(6000);
+  connect(&noticeTimeout_, &QTimer::timeout, notice_, &QWidget::hide);
+  followEditor();
+}
+
+Canvas::~Canvas() {
+  // Losing the focus as it is destroyed must not make an edit.
+  noteEditor_->finish(false);
+}
+
+void Canvas::followEditor() {
+  connect(&Theme::instance(), &Theme::changed, this, &Canvas::invalidate);
+  connect(&editor_, &Editor::changed, this, &Canvas::invalidate);
+  connect(&editor_, &Editor::notified, this, &Canvas::showNotice);
+  connect(&editor_, &Editor::rebuilt, this, [this] {
+    gesture_.reset();
+    press_.reset();
+    incoming_.reset();
+    setHover({});
+    picker_->dismiss();
+    activity_.reindex();
+  });
+  connect(&editor_.document(), &Document::changed, this, [this] { keepFitted_ = false; });
+  connect(&editor_.document(), &Document::aboutToChange, this, &Canvas::cancel);
+  connect(&editor_.document(), &Document::wasReset, this, [this] {
+    leftViewports_.clear();
+    zoomToFit();
+  });
+  connect(&editor_.focus(), &Focus::levelChanged, this, &Canvas::followLevel);
+  connect(&editor_.focus(), &Focus::revealed, this, &Canvas::revealSelection);
+  connect(&editor_.focus(), &Focus::componentRequested, this, &Canvas::addComponent);
+}
+
+void Canvas::followLevel() {
+  noteEditor_->finish(false);
+  activity_.clear();
+  if (keepFitted_) {
+    leftViewports_.erase(shownType_);
+  } else {
+    leftViewports_[shownType_] = viewport_;
+  }
+  shownType_ = editor_.focus().typeName();
+  if (const auto left = leftViewports_.find(shownType_); left != leftViewports_.end()) {
+    setViewport(left->second);
+  } else {
+    zoomToFit();
+  }
+}
+
+void Canvas::setViewport(const Viewport& viewport) {
+  noteEditor_->finish(true);
+  viewport_ = viewport;
+  keepFitted_ = false;
+  invalidate();
+  Q_EMIT zoomChanged(viewport_.scale);
+}
+
+void Canvas::zoomTo(double scale) { setViewport(viewport_.zoomed(scale, rect().center())); }
+
+void Canvas::zoomToFit() {
+  const QRectF bounds = editor_.diagram().bounds();
+  setViewport(bounds.isNull() ? Viewport() : Viewport::fitting(bounds, size(), 1.25));
+  keepFitted_ = true;
+}
+
+QRectF Canvas::selectionBounds() const {
+  QRectF bounds;
+  for (const Id id : editor_.selection()) {
+    bounds |= editor_.diagram().boxOf(id);
+  }
+  return bounds;
+}
+
+void Canvas::revealSelection() {
+  constexpr double legible = 0.4;
+  const QRectF bounds = selectionBounds().adjusted(-gridStep, -gridStep, gridStep, gridStep);
+  const QRectF visible = viewport_.visible(size());
+  if (editor_.selection().empty() || (visible.contains(bounds) && viewport_.scale >= legible)) {
+    return;
+  }
+  if (viewport_.scale < legible || bounds.width() > visible.width() || bounds.height() > visible.height()) {
+    setViewport(Viewport::fitting(bounds, size(), 1));
+    return;
+  }
+  const QPointF origin(std::clamp(visible.left(), bounds.right() - visible.width(), bounds.left()),
+                       std::clamp(visible.top(), bounds.bottom() - visible.height(), bounds.top()));
+  setViewport({origin, viewport_.scale});
+}
+
+void Canvas::showFrame(const Frame& frame) {
+  if (frame.state == RunState::Idle || frame.level != editor_.focus().path()) {
+    activity_.clear();
+  } else {
+    activity_.show(frame, now());
+  }
+  if (activity_.advance(now()) && !animation_.isActive()) {
+    animation_.start();
+  }
+  update();
+}
+
+void Canvas::showNotice(const QString& text) {
+  notice_->setStyleSheet(QStringLiteral("background: %1; color: %2; border-radius: 6px; padding: 6px 12px;")
+                             .arg(color(Role::Text).name(), color(Role::Canvas).name()));
+  notice_->setText(text);
+  placeNotice();
+  notice_->setVisible(!text.isEmpty());
+  noticeTimeout_.start();
+}
+
+void Canvas::placeNotice() {
+  notice_->setWordWrap(false);
+  const int wanted = std::min(notice_->sizeHint().width(), width() - 24);
+  notice_->setWordWrap(true);
+  notice_->resize(wanted, notice_->heightForWidth(wanted));
+  notice_->move((width() - wanted) / 2, height() - notice_->height() - 12);
+}
+
+QPointF Canvas::workingPoint() const {
+  if (pointer_) {
+    return viewport_.toDiagram(*pointer_);
+  }
+  if (const Node* node = editor_.selectedNode()) {
+    return {node->box.right() + 145, node->box.top() + (node->isTerminal() ? 0 : 40)};
+  }
+  return editor_.selection().empty() ? viewport_.visible(size()).center() : selectionBounds().center();
+}
+
+void Canvas::addComponent(const std::string& type) {
+  addNode(editor_, type, workingPoint());
+  pointer_.reset();
+  revealSelection();
+}
+
+void Canvas::searchTypes(const QString& query) {
+  const std::vector<Id> selection = editor_.selection();
+  const bool onWire = selection.size() == 1 && editor_.diagram().wire(selection.front());
+  searchTypesAt(workingPoint(), query, std::nullopt, onWire ? selection.front() : 0);
+}
+
+void Canvas::searchTypesAt(QPointF point, const QString& query, std::optional<PinRef> pin, Id splice) {
+  if (!editor_.focus().level()) {
+    return;
+  }
+  const auto search = [this, types = typeSearch(editor_, point, pin, splice)](const QString& text) {
+    std::vector<Picker::Choice> choices = types(text);
+    for (Picker::Choice& choice : choices) {
+      choice.take = [this, add = std::move(choice.take)] {
+        add();
+        pointer_.reset();
+        revealSelection();
+      };
+    }
+    return choices;
+  };
+  const QString prompt = splice != 0 ? tr("Splice a block in…")
+                         : pin       ? tr("Couple to a new block…")
+                                     : tr("Add a block…");
+  picker_->open(viewport_.toPixel(point).toPoint(), prompt, query, search);
+}
+
+void Canvas::searchWire() {
+  const QPoint corner(width() / 2 - 160, 12);
+  picker_->open(corner, tr("Draw a wire from…"), {}, sourceSearch(editor_, [this, corner](PinRef source) {
+                  const QString prompt = tr("From %1 to…").arg(spelling(editor_.diagram().end(source)));
+                  picker_->open(corner, prompt, {}, targetSearch(editor_, source));
+                }));
+}
+
+void Canvas::searchItems() {
+  picker_->open({width() / 2 - 160, 12}, tr("Find by name…"), {}, itemSearch(editor_, [this] { revealSelection(); }));
+}
+
+void Canvas::addNote() {
+  if (editor_.focus().level()) {
+    editNote(0, {snapped(workingPoint()), QSizeF(280, 40)}, {});
+  }
+}
+
+void Canvas::editNote(Id note, const QRectF& box, const QString& text) {
+  const QRectF pixels(viewport_.toPixel(box.topLeft()), box.size() * viewport_.scale);
+  noteEditor_->open(pixels.toRect(), viewport_.scale, text,
+                    [this, note, box](const QString& typed) { setNoteText(editor_, note, box.topLeft(), typed); });
+}
+
+void Canvas::activateSelection() {
+  const std::vector<Id> selection = editor_.selection();
+  if (const NoteBox* note = selection.size() == 1 ? editor_.diagram().note(selection.front()) : nullptr) {
+    editNote(note->id, note->box, note->text);
+    return;
+  }
+  const Node* node = editor_.selectedNode();
+  if (!node || node->loose) {
+    return;
+  }
+  Focus& focus = editor_.focus();
+  const std::string type = node->type;
+  if (node->isTerminal()) {
+    Q_EMIT terminalActivated();
+  } else if (node->kind == NodeKind::Script) {
+    focus.requestScript(type);
+  } else if (node->kind != NodeKind::Coupled) {
+    focus.requestRename();
+  } else if (!focus.open(focus.pathOf(node->name))) {
+    focus.openType(type);
+  }
+}
+
+void Canvas::cancel() {
+  press_.reset();
+  if (gesture_) {
+    gesture_.reset();
+    editor_.endPreview();
+    update();
+  }
+}
+
+void Canvas::invalidate() {
+  backdropStale_ = true;
+  update();
+}
+
+void Canvas::hurry() { settling_.start(); }
+
+bool Canvas::event(QEvent* event) {
+  if (event->type() == QEvent::ToolTip) {
+    const auto* help = static_cast<QHelpEvent*>(event);
+    const QString text = gesture_ ? QString() : toolTipFor(hitAtPixel(help->pos()));
+    QToolTip::showText(help->globalPos(), text.isEmpty() ? text : plainToolTip(text), this);
+    return true;
+  }
+  if (event->type() == QEvent::Leave) {
+    pointer_.reset();
+    setHover({});
+  }
+  return QWidget::event(event);
+}
+
+QString Canvas::toolTipFor(const Hit& hit) const {
+  const Diagram& diagram = editor_.diagram();
+  QString text;
+  if (hit.kind == Hit::Kind::Pin) {
+    return tr("%1\nDrag to draw a wire").arg(spelling(diagram.end(hit.pin)));
+  }
+  if (const Wire* wire = diagram.wire(hit.id)) {
+    text = spelling(diagram.end(wire->from)) + " → " + spelling(diagram.end(wire->to));
+  } else if (const Node* node = diagram.node(hit.id)) {
+    const std::string title = node->isTerminal() ? node->name : node->name + " (" + node->type + ")";
+    text = QString::fromStdString(node->summary.empty() ? title : title + "\n" + node->summary) +
+           activity_.describe(*node);
+  }
+  const auto fault = editor_.marks().faults.find(hit.id);
+  return fault == editor_.marks().faults.end() ? text : text + "\n" + fault->second.message;
+}
+
+void Canvas::resizeEvent(QResizeEvent* /*event*/) {
+  keepFitted_ ? zoomToFit() : invalidate();
+  placeNotice();
+}
+
+void Canvas::applyViewport(QPainter& painter) const {
+  painter.scale(viewport_.scale, viewport_.scale);
+  painter.translate(-viewport_.origin);
+}
+
+void Canvas::renderBackdrop() {
+  const double ratio = devicePixelRatioF();
+  if (backdrop_.size() != size() * ratio) {
+    backdrop_ = QPixmap(size() * ratio);
+  }
+  backdrop_.setDevicePixelRatio(ratio);
+  look_ = lookFor(editor_.diagram(), viewport_.visible(size()), viewport_.scale, settling_.isActive());
+  backdrop_.fill(look_[Role::Canvas]);
+  QPainter painter(&backdrop_);
+  applyViewport(painter);
+  paintGrid(painter, look_);
+  paintDiagram(painter, editor_.diagram(), editor_.marks(), look_);
+  backdropStale_ = false;
+}
+
+void Canvas::paintEvent(QPaintEvent* /*event*/) {
+  if (backdropStale_ || backdrop_.devicePixelRatio() != devicePixelRatioF()) {
+    renderBackdrop();
+  }
+  QPainter painter(this);
+  painter.drawPixmap(0, 0, backdrop_);
+  if (editor_.diagram().index.empty() && !incoming_) {
+    paintEmptyState(painter);
+  }
+  painter.setRenderHint(QPainter::Antialiasing, look_.detail != Detail::Boxes);
+  applyViewport(painter);
+  paintHover(painter);
+  activity_.paint(painter, look_, now());
+  if (gesture_) {
+    gesture_->paint(painter, look_);
+  }
+  if (incoming_) {
+    paintSpliceTarget(painter, editor_.diagram().wire(incoming_->splice), look_);
+    painter.setOpacity(0.75);
+    paintNode(painter, incoming_->node, look_);
+  }
+}
+
+void Canvas::paintHover(QPainter& painter) const {
+  const Diagram& diagram = editor_.diagram();
+  const QColor accent = look_[Role::Accent];
+  if (hover_.kind == Hit::Kind::Pin) {
+    paintPin(painter, diagram.position(hover_.pin), Side::Input, Qt::transparent, faded(accent, 0.25), 9);
+  } else if (const Wire* wire = diagram.wire(hover_.id)) {
+    paintWire(painter, wire->path, faded(accent, 0.7), 2.2, look_);
+    if (hover_.kind != Hit::Kind::Wire) {
+      const bool start = hover_.kind == Hit::Kind::WireStart;
+      const Anchor end = anchorAt(diagram, start ? wire->from : wire->to);
+      paintPin(painter, end.point + QPointF(end.facing * 17, 0), Side::Input, accent, look_[Role::Node], 4.5);
+    }
+  }
+}
+
+void Canvas::paintEmptyState(QPainter& painter) const {
+  const bool open = editor_.focus().level() != nullptr;
+  const QRect middle(16, height() / 2 - 70, width() - 32, 160);
+  icon("coupled", Role::MutedText).paint(&painter, middle.center().x() - 20, middle.top(), 40, 40);
+  QFont title = font();
+  title.setPointSizeF(title.pointSizeF() * 1.35);
+  title.setWeight(QFont::DemiBold);
+  painter.setFont(title);
+  painter.setPen(color(Role::Text));
+  painter.drawText(middle.adjusted(0, 50, 0, 0), Qt::AlignHCenter,
+                   open ? tr("Add your first block") : tr("There is nothing to draw"));
+  painter.setFont(font());
+  painter.setPen(color(Role::MutedText));
+  painter.drawText(middle.adjusted(0, 80, 0, 0), Qt::AlignHCenter | Qt::TextWordWrap,
+                   open ? tr("Drag one from the palette, or click here and type its name.\n"
+                             "Then drag from port to port to couple blocks.")
+                        : tr("The model's root is not a coupled type. Problems says why."));
+}
+
+} // namespace devs::gui::canvas

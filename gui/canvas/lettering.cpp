@@ -1,0 +1,112 @@
+#include "canvas/lettering.h"
+
+#include "canvas/diagram.h"
+
+#include <QFontMetricsF>
+#include <QGuiApplication>
+#include <QPainter>
+
+#include <array>
+#include <cmath>
+
+namespace devs::gui::canvas {
+namespace {
+
+constexpr int noteFlags = Qt::TextWordWrap | Qt::TextExpandTabs;
+constexpr qsizetype briefLength = 28;
+
+QFont sizedFont(int pixels, QFont::Weight weight) {
+  QFont font = QGuiApplication::font();
+  font.setPixelSize(pixels);
+  font.setWeight(weight);
+  font.setHintingPreference(QFont::PreferNoHinting);
+  font.setStyleStrategy(QFont::NoSubpixelAntialias);
+  return font;
+}
+
+QString briefNumber(double number) {
+  const bool plain = std::abs(number) >= 1e4 && std::abs(number) < 1e9;
+  return plain ? QString::number(number, 'f', 0) : QString::number(number, 'g', 4);
+}
+
+QString briefScalar(const Value& value) {
+  if (value.kind() == Value::Kind::Real || !signalCoefficients(value).empty()) {
+    return briefNumber(levelOf(value).value_or(0));
+  }
+  if (value.isList() || value.isRecord()) {
+    return value.isList() ? QStringLiteral("[…]") : QStringLiteral("{…}");
+  }
+  return QString::fromStdString(toText(value).substr(0, 4 * briefLength)).simplified();
+}
+
+QString briefRecord(const Value& record) {
+  // What a record is known by goes first: a distribution's family, a job's id.
+  const Value* family = record.find("distribution");
+  const Value* id = record.find("id");
+  if (id) {
+    return "#" + briefScalar(*id);
+  }
+  QStringList parts;
+  for (const Field& field : record.fields().first(std::min<std::size_t>(record.fields().size(), 8))) {
+    if (!family) {
+      parts << QString::fromStdString(field.name).simplified() + " " + briefScalar(field.value);
+    } else if (&field.value != family) {
+      parts << briefScalar(field.value);
+    }
+  }
+  return family ? briefScalar(*family) + "(" + parts.join(", ") + ")" : "{" + parts.join(", ") + "}";
+}
+
+} // namespace
+
+const QFont& fontOf(Lettering lettering) {
+  static const std::array fonts{sizedFont(13, QFont::DemiBold), sizedFont(10, QFont::Normal),
+                                sizedFont(11, QFont::Normal), sizedFont(12, QFont::Normal),
+                                sizedFont(10, QFont::DemiBold)};
+  return fonts.at(static_cast<std::size_t>(lettering));
+}
+
+double widthOf(const QString& text, Lettering lettering) {
+  return QFontMetricsF(fontOf(lettering)).horizontalAdvance(text);
+}
+
+void drawLine(QPainter& painter, const QRectF& box, const QString& text, Lettering lettering, Qt::Alignment alignment) {
+  const QFontMetricsF metrics(fontOf(lettering));
+  QString shown = text;
+  double width = metrics.horizontalAdvance(shown);
+  if (width > box.width() + 0.5) {
+    shown = metrics.elidedText(text, Qt::ElideRight, box.width());
+    width = metrics.horizontalAdvance(shown);
+  }
+  const double slack = box.width() - width;
+  const double indent = alignment == Qt::AlignLeft ? 0 : alignment == Qt::AlignRight ? slack : slack / 2;
+  painter.setFont(fontOf(lettering));
+  painter.drawText(QPointF(box.left() + indent, box.center().y() + metrics.capHeight() / 2), shown);
+}
+
+QSizeF noteSize(const QString& text, double width) {
+  const QRectF room(0, 0, width - 2 * notePadding, 1e6);
+  const QRectF used = QFontMetricsF(fontOf(Lettering::Note)).boundingRect(room, noteFlags, text);
+  return {width, std::ceil(used.height()) + 2 * notePadding};
+}
+
+void drawNoteText(QPainter& painter, const QRectF& note, const QString& text) {
+  painter.setFont(fontOf(Lettering::Note));
+  painter.drawText(note.adjusted(notePadding, notePadding, -notePadding, 0), noteFlags, text);
+}
+
+QString brief(const Value& value) {
+  QString text;
+  if (value.isList()) {
+    QStringList parts;
+    for (const Value& item : value.items().first(std::min<std::size_t>(value.items().size(), 12))) {
+      parts << briefScalar(item);
+    }
+    text = "[" + parts.join(", ") + "]";
+  } else {
+    text = value.isRecord() && signalCoefficients(value).empty() ? briefRecord(value) : briefScalar(value);
+  }
+  return text.size() > briefLength ? text.left(briefLength - 1) + QStringLiteral("…") : text;
+}
+
+} // namespace devs::gui::canvas

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "canvas/diagram.h"
+
+namespace devs::gui::canvas {
+
+/// Lays out the nodes that the model gives no position: components in columns that follow the wires, under
+/// whatever is placed already, and terminals at the sides. It takes about linear time, so any file opens at once.
+void placeUnplaced(Diagram& diagram);
+
+/// The first place at or below `wanted` where it is clear of every node and note.
+QPointF freePlace(const Diagram& diagram, QRectF wanted);
+
+} // namespace devs::gui::canvas

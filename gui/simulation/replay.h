@@ -12,6 +12,7 @@
 
 namespace devs::gui {
 
+class Channel;
 class History;
 
 /// After every round of the instant `time`.
@@ -40,7 +41,8 @@ public:
   [[nodiscard]] Moment end() const { return end_; }
 
   /// A new simulator with no observers, at the last round not after `from`. It ends the one before.
-  Simulator& start(Moment from = {});
+  /// `log` receives what is printed from there on, which at the start of the run includes `init`.
+  Simulator& start(Moment from = {}, const Log& log = {});
   /// Runs that simulator's rounds up to `to`, reporting progress.
   void runTo(Moment to);
   void runToEnd() { runTo(end_); }
@@ -73,8 +75,7 @@ Q_SIGNALS:
   void failed(const QString& message);
 
 private:
-  struct Shared;
-  std::shared_ptr<Shared> shared_;
+  std::shared_ptr<Channel> channel_;
 };
 
 } // namespace devs::gui

@@ -69,11 +69,12 @@ public:
   void setUntil(std::optional<double> until);
   void setPace(Pace pace);
 
-  /// Each of these starts a run if there is none.
+  /// Each of these starts a run if there is none. At the end of a run, `run` starts again from the beginning.
   void run();
   void step();
   void stepRound();
   /// Goes back, or ahead at full speed, to the last round that is not after `moment`. See `endOfStep`.
+  /// Breakpoints hold only beyond the head.
   void seek(Moment moment);
 
   void pause();
@@ -83,6 +84,7 @@ public:
   /// Adds to the journal, discarding whatever was run beyond the cursor. `input` must be after the cursor.
   void inject(Input input);
 
+  /// Running from the call of any move until its frame has come.
   [[nodiscard]] RunState state() const;
   /// The latest one.
   [[nodiscard]] const Frame& frame() const;

@@ -1,0 +1,74 @@
+#include "simulation/background.h"
+
+#include <QCoreApplication>
+
+#include <condition_variable>
+
+namespace devs::gui {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct DetachedThreads {
+  std::mutex mutex;
+  std::condition_variable ended;
+  int running = 0;
+};
+
+/// Each thread shares it, so that it outlives one that is still stuck at exit.
+const std::shared_ptr<DetachedThreads>& detachedThreads() {
+  static const auto threads = [] {
+    qAddPostRoutine([] {
+      DetachedThreads& all = *detachedThreads();
+      std::unique_lock lock(all.mutex);
+      all.ended.wait_for(lock, 1s, [&] { return all.running == 0; });
+    });
+    return std::make_shared<DetachedThreads>();
+  }();
+  return threads;
+}
+
+} // namespace
+
+void startDetached(std::function<void()> work) {
+  const auto& threads = detachedThreads();
+  const std::scoped_lock starting(threads->mutex);
+  std::thread([threads, work = std::move(work)]() mutable {
+    work();
+    work = nullptr;
+    const std::scoped_lock ending(threads->mutex);
+    --threads->running;
+    threads->ended.notify_all();
+  }).detach();
+  ++threads->running;
+}
+
+void Channel::post(std::function<void()> call) {
+  const std::scoped_lock lock(mutex_);
+  if (closed_) {
+    return;
+  }
+  auto deliver = [self = shared_from_this(), call = std::move(call)] {
+    if (!self->closed_) {
+      call();
+    }
+  };
+  QMetaObject::invokeMethod(QCoreApplication::instance(), std::move(deliver), Qt::QueuedConnection);
+}
+
+void Channel::close() {
+  const std::scoped_lock lock(mutex_);
+  closed_ = true;
+}
+
+Ticker::Ticker(std::atomic<bool>& flag)
+    : thread_([&flag](const std::stop_token& stop) {
+        std::mutex mutex;
+        std::condition_variable_any wake;
+        std::unique_lock lock(mutex);
+        while (!wake.wait_for(lock, stop, 10ms, [&] { return stop.stop_requested(); })) {
+          flag = true;
+        }
+      }) {}
+
+} // namespace devs::gui

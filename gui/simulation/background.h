@@ -1,0 +1,37 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+namespace devs::gui {
+
+/// Runs `work` on a thread that is never joined, since a script may be stuck in it.
+/// As the application ends, it gives such threads a moment to finish.
+void startDetached(std::function<void()> work);
+
+/// Carries calls from any thread to the window's, until the window's thread closes it.
+class Channel : public std::enable_shared_from_this<Channel> {
+public:
+  void post(std::function<void()> call);
+  /// Calls that are on their way are dropped too.
+  void close();
+  [[nodiscard]] const std::atomic<bool>& closed() const { return closed_; }
+
+private:
+  std::mutex mutex_;
+  std::atomic<bool> closed_ = false;
+};
+
+/// Raises a simulator's pause flag 100 times a second, so that its own loop need not read a clock.
+class Ticker {
+public:
+  explicit Ticker(std::atomic<bool>& flag);
+
+private:
+  std::jthread thread_;
+};
+
+} // namespace devs::gui

@@ -11,6 +11,9 @@ Moment nextRound(const Simulator& simulator) {
 }
 
 bool advanceTo(Simulator& simulator, Moment to, const std::atomic<bool>& pause) {
+  if (pause) {
+    return false;
+  }
   if (to == endOfStep(to.time)) {
     return simulator.run(to.time, &pause);
   }

@@ -51,6 +51,11 @@ Timeline::Timeline(std::shared_ptr<History> history, std::atomic<bool>& interrup
 
 bool Timeline::atEnd() const { return simulator_->finished() || (failure_ && nextRound(*simulator_) > limit_); }
 
+bool Timeline::isQuickToRevisit() const {
+  constexpr double quickCopySeconds = 0.02;
+  return simulator_->copyable() && secondsPerCheckpoint_ < quickCopySeconds;
+}
+
 std::optional<Moment> Timeline::roundInProgress() const { return advancing_ ? std::optional(cursor()) : std::nullopt; }
 
 bool Timeline::advance(Moment to) {
@@ -87,11 +92,14 @@ void Timeline::noteProgress(std::chrono::duration<double> spent) {
 }
 
 void Timeline::fail(const RunError& error) {
+  // A run that has only deadlines beyond the last tick left fails after a complete round. If that is not
+  // what happened, the round fails again.
+  const bool roundMayBeComplete = !failure_ && simulator_->nextTime() == tooFar;
   failure_ = failureOf(error, simulator_->network());
   if (printedAt_ == error.moment()) {
     failure_->printed = printed_;
   }
-  limit_ = justBefore(error.moment());
+  limit_ = roundMayBeComplete ? error.moment() : justBefore(error.moment());
   head_ = std::min(head_, limit_);
   recorded_ = std::max(recorded_, limit_);
   complete_ = false;

@@ -22,6 +22,8 @@ public:
   [[nodiscard]] Moment head() const { return head_; }
   /// Whether the cursor can go no further.
   [[nodiscard]] bool atEnd() const;
+  /// Whether going back a little takes no time worth mentioning.
+  [[nodiscard]] bool isQuickToRevisit() const;
   /// For a watchdog that finds this thread stuck: the round that `advance` is running, if it is.
   [[nodiscard]] std::optional<Moment> roundInProgress() const;
 

@@ -232,7 +232,7 @@ void Worker::seek(Moment target) {
 /// Which round is the last is known only on arrival, so the canvas gets to see it by running it again.
 void Worker::showRound() {
   const Moment round = timeline_->cursor();
-  if (round == Moment{} || !timeline_->simulator().copyable()) {
+  if (round == Moment{} || !timeline_->isQuickToRevisit()) {
     return;
   }
   const auto hit = std::exchange(hit_, std::nullopt);

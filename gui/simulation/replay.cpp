@@ -32,6 +32,10 @@ void Replay::runTo(Moment to) {
     const bool known = last > 0 && last != never;
     progress_(known ? static_cast<double>(simulator_->now().time) / static_cast<double>(last) : -1);
   }
+  throwIfCancelled();
+}
+
+void Replay::throwIfCancelled() const {
   if (cancelled_) {
     throw ReplayCancelled();
   }

@@ -46,6 +46,8 @@ public:
   /// Runs that simulator's rounds up to `to`, reporting progress.
   void runTo(Moment to);
   void runToEnd() { runTo(end_); }
+  /// `start` and `runTo` check this by themselves.
+  void throwIfCancelled() const;
   /// The latest moment before `moment` from which `start` has nothing to simulate, for searching backwards.
   [[nodiscard]] Moment checkpointBefore(Moment moment) const;
 

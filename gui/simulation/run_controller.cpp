@@ -303,9 +303,9 @@ const Recording& RunController::series() const { return private_->series; }
 
 const std::vector<Input>& RunController::journal() const { return private_->journal; }
 
-std::unique_ptr<ReplayTask> RunController::startReplay(ReplayTask::Job job) {
+std::unique_ptr<ReplayTask> RunController::startReplay(bool afresh, ReplayTask::Job job) {
   const Private& run = *private_;
-  if (run.history) {
+  if (run.history && !afresh) {
     return std::make_unique<ReplayTask>(run.history, run.frame.head, std::move(job));
   }
   return std::make_unique<ReplayTask>(std::make_shared<History>(run.source(), run.variant), endOfStep(never),

@@ -96,10 +96,11 @@ public:
   /// Calls `job(Replay&)` on another thread, and then `done` with its result on this one unless the task is gone.
   /// The replay covers the run so far. If there is none, it covers a whole run of the model as it is now.
   template <class Job, class Done> [[nodiscard]] std::unique_ptr<ReplayTask> replay(Job job, Done done) {
-    return startReplay([job = std::move(job), done = std::move(done)](Replay& replay) -> std::function<void()> {
-      auto result = std::make_shared<std::invoke_result_t<const Job&, Replay&>>(job(replay));
-      return [done, result] { done(std::move(*result)); };
-    });
+    return startReplay(false, bind(std::move(job), std::move(done)));
+  }
+  /// The same, always for a whole run of the model as it is now, with no journal.
+  template <class Job, class Done> [[nodiscard]] std::unique_ptr<ReplayTask> replayAfresh(Job job, Done done) {
+    return startReplay(true, bind(std::move(job), std::move(done)));
   }
 
 Q_SIGNALS:
@@ -117,7 +118,13 @@ Q_SIGNALS:
   void failed();
 
 private:
-  std::unique_ptr<ReplayTask> startReplay(ReplayTask::Job job);
+  template <class Job, class Done> static ReplayTask::Job bind(Job job, Done done) {
+    return [job = std::move(job), done = std::move(done)](Replay& replay) -> std::function<void()> {
+      auto result = std::make_shared<std::invoke_result_t<const Job&, Replay&>>(job(replay));
+      return [done, result] { done(std::move(*result)); };
+    };
+  }
+  std::unique_ptr<ReplayTask> startReplay(bool afresh, ReplayTask::Job job);
 
   struct Private;
   std::unique_ptr<Private> private_;

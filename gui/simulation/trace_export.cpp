@@ -1,0 +1,70 @@
+#include "simulation/trace_export.h"
+
+#include "trace/csv_trace.h"
+#include "trace/statistics.h"
+#include "trace/wide_table.h"
+
+#include <QSaveFile>
+
+namespace devs::gui {
+namespace {
+
+void writeTraceRows(Replay& replay, const LogFilter& filter, trace::CsvWriter& writer) {
+  trace::CsvTrace csv(replay.network(), writer);
+  RowMatcher matcher(replay.network(), filter);
+  trace::RowObserver rows([&](const trace::Row& row) {
+    if (matcher.matches(row.model, row.event, row.name, row.value)) {
+      csv.write(row);
+    }
+  });
+  rows.attach(replay.start());
+  replay.runToEnd();
+}
+
+void writeWideTable(Replay& replay, const ExportRequest& request, trace::CsvWriter& writer) {
+  const Resolution& resolution = replay.network().resolution();
+  const Ticks every = resolution.ticks(request.every);
+  if (request.every > 0 && every == 0) {
+    throw std::invalid_argument("the interval must be at least one tick, " + resolution.format(1));
+  }
+  trace::WideTable table(replay.network(), request.columns, every, writer);
+  Simulator& simulator = replay.start();
+  table.attach(simulator);
+  replay.runToEnd();
+  table.close(trace::closingTime(simulator));
+}
+
+} // namespace
+
+std::string exportRun(Replay& replay, const ExportRequest& request) {
+  QSaveFile file(request.path);
+  const auto require = [&](bool written) {
+    if (!written) {
+      throw std::runtime_error(("cannot write " + request.path + ": " + file.errorString()).toStdString());
+    }
+  };
+  require(file.open(QIODevice::WriteOnly));
+  trace::CsvWriter writer(
+      [&](std::string_view bytes) {
+        // A table with a short interval can write for long between two rounds.
+        replay.throwIfCancelled();
+        require(file.write(bytes.data(), std::ssize(bytes)) == std::ssize(bytes));
+      },
+      request.style);
+
+  std::string failure;
+  try {
+    if (request.columns.empty()) {
+      writeTraceRows(replay, request.filter, writer);
+    } else {
+      writeWideTable(replay, request, writer);
+    }
+  } catch (const RunError& error) {
+    failure = error.what();
+  }
+  writer.flush();
+  require(file.commit());
+  return failure;
+}
+
+} // namespace devs::gui

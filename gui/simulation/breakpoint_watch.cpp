@@ -135,7 +135,8 @@ bool BreakpointWatch::holds(const Watch& watch, std::span<const Field> names) {
 void BreakpointWatch::report(const model::Breakpoint& breakpoint, const std::string& problem) {
   if (!hit_) {
     const std::string name = describeBreakpoint(breakpoint);
-    hit_ = {.reason = problem.empty() ? "Breakpoint: " + name : "Cannot check the breakpoint \"" + name + "\": " + problem,
+    hit_ = {.reason =
+                problem.empty() ? "Breakpoint: " + name : "Cannot check the breakpoint \"" + name + "\": " + problem,
             .path = componentOf(breakpoint)};
   }
   pause_ = true;

@@ -31,9 +31,10 @@ template <class Sink> void scanLog(Replay& replay, Moment after, Moment last, co
     }
   };
   trace::RowObserver rows([&](const trace::Row& row) { offer(row.moment, row.model, row.event, row.name, row.value); });
-  rows.attach(replay.start(std::max(after, Moment{}), [&](Moment moment, const std::string& path, std::string_view line) {
-    offer(moment, network.find(path).value_or(rootComponent), std::nullopt, {}, line);
-  }));
+  rows.attach(
+      replay.start(std::max(after, Moment{}), [&](Moment moment, const std::string& path, std::string_view line) {
+        offer(moment, network.find(path).value_or(rootComponent), std::nullopt, {}, line);
+      }));
   replay.runTo(last);
 }
 
@@ -67,7 +68,9 @@ void EventLog::setFilter(LogFilter filter) {
   }
 }
 
-EventLog::Row EventLog::firstRow() const { return known_ && !known_->blocks.empty() ? known_->blocks.front().start : 0; }
+EventLog::Row EventLog::firstRow() const {
+  return known_ && !known_->blocks.empty() ? known_->blocks.front().start : 0;
+}
 
 EventLog::Row EventLog::endRow() const {
   return known_ && !known_->blocks.empty() ? known_->blocks.back().start + known_->blocks.back().size : 0;
@@ -97,7 +100,8 @@ EventLog::Row EventLog::rowAfter(Moment moment) const {
   if (block == known_->blocks.end()) {
     return endRow();
   }
-  return block->start + (std::ranges::upper_bound(block->entries, moment, {}, &LogEntry::moment) - block->entries.begin());
+  return block->start +
+         (std::ranges::upper_bound(block->entries, moment, {}, &LogEntry::moment) - block->entries.begin());
 }
 
 void EventLog::restart() {

@@ -42,7 +42,8 @@ Cause findLast(Replay& replay, ComponentId atomic, Moment at, Sought sought) {
       if (const Round::Transition* made = transitionOf(round, atomic)) {
         const bool moved = std::exchange(deadline, simulator.deadline(atomic)) != simulator.deadline(atomic);
         if (sought == Sought::Transition || moved || made->kind != TransitionKind::External) {
-          found = {.kind = Cause::Kind::Transition, .moment = round.moment, .component = atomic, .transition = made->kind};
+          found = {
+              .kind = Cause::Kind::Transition, .moment = round.moment, .component = atomic, .transition = made->kind};
         }
       }
     });
@@ -60,10 +61,9 @@ std::vector<Cause> messagesTo(Replay& replay, ComponentId receiver, Moment momen
   const RoundListener listener(replay.start(justBefore(moment)), receiver, [&](const Round& round) {
     for (const Round::Received& received : round.received) {
       const Round::Sent& sent = round.sent[received.message];
-      const bool wanted =
-          received.to.component == receiver && messages.size() < mostMessages &&
-          (like != nullptr ? network.portName(received.to) == like->name && *sent.value == like->value
-                           : received.to.side != Side::Parameter);
+      const bool wanted = received.to.component == receiver && messages.size() < mostMessages &&
+                          (like != nullptr ? network.portName(received.to) == like->name && *sent.value == like->value
+                                           : received.to.side != Side::Parameter);
       if (wanted) {
         messages.push_back({.kind = sent.from.side == Side::Output ? Cause::Kind::Message : Cause::Kind::FromOutside,
                             .moment = moment,
@@ -134,8 +134,9 @@ TransitionRecord recordTransition(Replay& replay, const Cause& transition) {
 
 AtomicRecord inspectAtomic(Replay& replay, ComponentId atomic, Moment at) {
   const Simulator& simulator = replay.start(at);
-  AtomicRecord record{
-      .state = stateOf(simulator, atomic), .contents = simulator.contents(atomic), .deadline = simulator.deadline(atomic)};
+  AtomicRecord record{.state = stateOf(simulator, atomic),
+                      .contents = simulator.contents(atomic),
+                      .deadline = simulator.deadline(atomic)};
   if (const Cause last = findLast(replay, atomic, at, Sought::Transition); last.kind == Cause::Kind::Transition) {
     record.last = recordTransition(replay, last);
   }
@@ -150,7 +151,8 @@ std::vector<Cause> explainEntry(Replay& replay, const LogEntry& entry, std::size
   if (entry.event == trace::Event::Output || entry.event == trace::Event::Input) {
     const Cause::Kind kind = entry.event == trace::Event::Output ? Cause::Kind::Message : Cause::Kind::FromOutside;
     return explainCause(
-        replay, {.kind = kind, .moment = entry.moment, .component = entry.model, .port = entry.name, .value = entry.value},
+        replay,
+        {.kind = kind, .moment = entry.moment, .component = entry.model, .port = entry.name, .value = entry.value},
         length);
   }
   return explainCause(replay, findLast(replay, entry.model, entry.moment, Sought::Transition), length);

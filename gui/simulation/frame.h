@@ -69,8 +69,9 @@ struct Failure {
   std::string message{};
   /// The paths of the atomics at fault; for a zero-time loop, those on the cycle.
   std::vector<std::string> culprits{};
-  /// The model's type at fault, if known, and the line of its script from 1, or 0.
+  /// The model's type at fault, if known, and in it a component or coupling, or a line of its script; else 0.
   std::string type{};
+  std::uint64_t item = 0;
   int line = 0;
   bool zeroTimeLoop = false;
   /// What the round that failed had printed.

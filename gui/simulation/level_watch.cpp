@@ -51,9 +51,8 @@ void LevelWatch::addSources(ComponentId component, Side side) {
         taps_[start].push_back({.source = traffic_.size(), .routes = routes});
       }
     }
-    traffic_.push_back(
-        {.from = {.component = component == level_ ? "" : network_.name(component), .port = names[port]},
-         .messages = 0});
+    traffic_.push_back({.from = {.component = component == level_ ? "" : network_.name(component), .port = names[port]},
+                        .messages = 0});
   }
 }
 

@@ -63,7 +63,7 @@ void Worker::work(std::optional<StuckRound> inherited) {
     serve();
   } catch (const model::ModelError& error) {
     const model::Fault& first = *std::ranges::min_element(error.faults(), {}, &model::Fault::severity);
-    reportEnd({.message = error.what(), .type = first.type, .line = first.line}, nullptr);
+    reportEnd({.message = error.what(), .type = first.type, .item = first.item, .line = first.line}, nullptr);
   } catch (const RunError& error) {
     reportEnd(failureOf(error, *history_->network()), history_->network());
   } catch (const std::exception& error) {

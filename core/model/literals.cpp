@@ -17,6 +17,15 @@ std::string quoteLua(std::string_view text) {
   return quoted + '\'';
 }
 
+/// Bare where Lua allows it, as people write it.
+std::string spellLuaKey(const std::string& name) {
+  constexpr std::string_view keywords = " and break do else elseif end false for function goto if in local nil not or "
+                                        "repeat return then true until while ";
+  const bool bare = !name.empty() && name.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == std::string::npos &&
+                    keywords.find(' ' + name + ' ') == std::string_view::npos;
+  return bare ? name : '[' + quoteLua(name) + ']';
+}
+
 } // namespace
 
 std::string spellReal(double real) {
@@ -48,7 +57,7 @@ std::string spellLua(const Value& value) {
     return '{' + entries + '}';
   case Value::Kind::Record:
     for (const Field& field : value.fields()) {
-      entries += (entries.empty() ? "[" : ", [") + quoteLua(field.name) + "] = " + spellLua(field.value);
+      entries += (entries.empty() ? "" : ", ") + spellLuaKey(field.name) + " = " + spellLua(field.value);
     }
     return '{' + entries + '}';
   default:

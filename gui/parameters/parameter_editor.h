@@ -31,6 +31,10 @@ Q_SIGNALS:
   /// The user finished an edit that changed the value. The receiver may call `setValue`, or `deleteLater`.
   void edited(const devs::Value& value);
 
+protected:
+  /// Escape drops what was typed but not accepted.
+  void keyPressEvent(QKeyEvent* event) override;
+
 private:
   struct Parts;
   std::unique_ptr<Parts> parts_;

@@ -1,0 +1,62 @@
+#include "parameters/cell_grid.h"
+
+#include "theme/theme.h"
+
+namespace devs::gui {
+
+CellGrid::CellGrid(QStringList columns, QObject* parent) : QAbstractTableModel(parent), columns_(std::move(columns)) {}
+
+void CellGrid::setRows(QList<QStringList> rows) {
+  beginResetModel();
+  rows_ = std::move(rows);
+  endResetModel();
+}
+
+void CellGrid::insertEmptyRow(int before) {
+  beginInsertRows({}, before, before);
+  rows_.insert(before, QStringList(columns_.size()));
+  endInsertRows();
+}
+
+int CellGrid::rowCount(const QModelIndex& parent) const { return parent.isValid() ? 0 : rows_.size() + 1; }
+
+int CellGrid::columnCount(const QModelIndex& parent) const { return parent.isValid() ? 0 : columns_.size(); }
+
+QVariant CellGrid::data(const QModelIndex& index, int role) const {
+  if (index.row() < rows_.size()) {
+    return role == Qt::DisplayRole || role == Qt::EditRole ? rows_[index.row()][index.column()] : QVariant();
+  }
+  if (role == Qt::ForegroundRole) {
+    return color(Role::MutedText);
+  }
+  return role == Qt::DisplayRole ? QVariant(columns_[index.column()] + "…") : QVariant();
+}
+
+QVariant CellGrid::headerData(int section, Qt::Orientation orientation, int role) const {
+  if (role != Qt::DisplayRole) {
+    return {};
+  }
+  return orientation == Qt::Horizontal ? columns_[section] : QString::number(section + 1);
+}
+
+Qt::ItemFlags CellGrid::flags(const QModelIndex& index) const {
+  return QAbstractTableModel::flags(index) | Qt::ItemIsEditable;
+}
+
+bool CellGrid::setData(const QModelIndex& index, const QVariant& value, int /*role*/) {
+  if (value.toString() == data(index, Qt::EditRole).toString()) {
+    return false;
+  }
+  if (index.row() == rows_.size()) {
+    // The view's open editor stays on its row, and the new empty row comes below it.
+    beginInsertRows({}, index.row() + 1, index.row() + 1);
+    rows_.append(QStringList(columns_.size()));
+    endInsertRows();
+  }
+  rows_[index.row()][index.column()] = value.toString();
+  Q_EMIT dataChanged(index.siblingAtColumn(0), index.siblingAtColumn(columns_.size() - 1));
+  Q_EMIT cellEdited();
+  return true;
+}
+
+} // namespace devs::gui

@@ -1,0 +1,198 @@
+#include "parameters/parameter_editor.h"
+
+#include "model/literals.h"
+#include "model/model.h"
+#include "parameters/value_form.h"
+#include "parameters/value_text.h"
+#include "theme/theme.h"
+
+#include <QGridLayout>
+#include <QKeyEvent>
+#include <QLabel>
+#include <QToolButton>
+
+#include <cmath>
+
+namespace devs::gui {
+
+namespace {
+
+/// Why `spec` refuses `value`, or nothing. Only a check of the whole model can judge an expression.
+QString objectionTo(const ParameterSpec& spec, const Value& value) {
+  try {
+    if (!model::isExpression(value)) {
+      checkParameter(spec, value);
+    }
+    return {};
+  } catch (const ParameterError& error) {
+    // The editor's place already says which parameter it is.
+    const QString reason = QString(error.what()).section(" is not valid: ", -1);
+    return reason.left(1).toUpper() + reason.mid(1) + '.';
+  }
+}
+
+QString helpOf(const ParameterSpec& spec) {
+  QStringList lines{QString::fromStdString(spec.help)};
+  if (spec.minimum > 0 && spec.minimum <= std::numeric_limits<double>::min()) {
+    lines << "Above 0.";
+  } else if (std::isfinite(spec.minimum)) {
+    lines << "At least " + typedSpelling(spec.minimum) + '.';
+  }
+  if (std::isfinite(spec.maximum)) {
+    lines << "At most " + typedSpelling(spec.maximum) + '.';
+  }
+  if (spec.kind == ParameterKind::Record) {
+    lines << "A value can be written as exponential(8) or attribute(size).";
+  }
+  return lines.join(' ').trimmed();
+}
+
+} // namespace
+
+struct ParameterEditor::Parts {
+  ParameterEditor& editor;
+  ParameterSpec spec;
+  Value value;
+  /// What leaving an expression goes back to.
+  Value lastPlain;
+  ValueForm* form;
+  ValueForm* expression = makeExpressionForm();
+  QToolButton* toggle = new QToolButton;
+  QLabel* refusal = new QLabel;
+
+  /// A file has no other way to write infinity.
+  [[nodiscard]] Value shown() const { return value == Value("=inf") ? std::numeric_limits<double>::infinity() : value; }
+  [[nodiscard]] ValueForm* formForValue() const {
+    return model::isExpression(shown()) || !objectionTo(spec, shown()).isEmpty() ? expression : form;
+  }
+
+  void refuse(const QString& reason) const {
+    refusal->setText(reason);
+    refusal->setVisible(!reason.isEmpty());
+  }
+
+  void switchTo(ValueForm* active) const {
+    ValueForm* other = active == form ? expression : form;
+    const bool hadFocus = other->isAncestorOf(editor.window()->focusWidget()) && !other->isHidden();
+    active->show();
+    editor.setFocusProxy(active);
+    if (hadFocus) {
+      active->setFocus();
+    }
+    other->hide();
+    toggle->setChecked(active == expression);
+  }
+
+  void display() {
+    ValueForm* active = formForValue();
+    if (active == form) {
+      lastPlain = shown();
+    }
+    active->display(shown());
+    switchTo(active);
+    refuse(objectionTo(spec, shown()));
+  }
+
+  void commit(const ValueForm& source) {
+    try {
+      const Value typed = source.read();
+      const QString objection = objectionTo(spec, typed);
+      refuse(objection);
+      if (objection.isEmpty()) {
+        // A grid keeps its rows as they were typed, so that the user can go on to the next cell.
+        accept(typed, &source == form && (spec.kind == ParameterKind::List || spec.kind == ParameterKind::Record ||
+                                          spec.kind == ParameterKind::Table));
+      }
+    } catch (const std::invalid_argument& error) {
+      refuse(error.what());
+    }
+  }
+
+  void accept(const Value& accepted, bool keepForm) {
+    const bool changed = accepted != shown();
+    if (changed) {
+      value = accepted;
+    }
+    if (keepForm) {
+      lastPlain = accepted;
+    } else {
+      display();
+    }
+    if (changed) {
+      Q_EMIT editor.edited(accepted);
+    }
+  }
+
+  void toggleExpression(bool on) {
+    if (!on) {
+      accept(Value(lastPlain), false);
+      return;
+    }
+    expression->display(model::isExpression(value) ? value : '=' + model::spellLua(value));
+    switchTo(expression);
+    refuse({});
+    expression->setFocus();
+  }
+};
+
+ParameterEditor::ParameterEditor(ParameterSpec spec, const Value& value, ChooseCsv chooseCsv, QWidget* parent)
+    : QWidget(parent) {
+  setObjectName(QString::fromStdString(spec.name));
+  if (const QString help = helpOf(spec); !help.isEmpty()) {
+    setToolTip(plainToolTip(help));
+  }
+  ValueForm* form = makeValueForm(spec, std::move(chooseCsv));
+  const Value plain = spec.defaultValue.isNone() || model::isExpression(spec.defaultValue) ? 0 : spec.defaultValue;
+  parts_ = std::make_unique<Parts>(*this, std::move(spec), value, plain, form);
+
+  parts_->toggle->setObjectName("useExpression");
+  parts_->toggle->setIcon(icon("expression", Role::MutedText));
+  parts_->toggle->setCheckable(true);
+  // A click takes the focus first, which finishes the edit under way.
+  parts_->toggle->setFocusPolicy(Qt::StrongFocus);
+  parts_->toggle->setToolTip("Write it as a Lua expression, which can use the enclosing type's parameters");
+  connect(parts_->toggle, &QToolButton::clicked, this, [this](bool on) { parts_->toggleExpression(on); });
+  parts_->refusal->setObjectName("refusal");
+  parts_->refusal->setProperty("tone", "error");
+  parts_->refusal->setTextFormat(Qt::PlainText);
+  parts_->refusal->setWordWrap(true);
+  parts_->refusal->setMinimumWidth(1);
+
+  auto* layout = new QGridLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(2);
+  layout->setColumnStretch(0, 1);
+  for (ValueForm* source : {form, parts_->expression}) {
+    layout->addWidget(source, 0, 0);
+    connect(source, &ValueForm::finished, this, [this, source] { parts_->commit(*source); });
+    connect(source, &ValueForm::refused, this, [this](const QString& reason) { parts_->refuse(reason); });
+  }
+  layout->addWidget(parts_->toggle, 0, 1, Qt::AlignTop);
+  layout->addWidget(parts_->refusal, 1, 0, 1, 2);
+  parts_->display();
+}
+
+ParameterEditor::~ParameterEditor() {
+  // A line that loses the focus as it is destroyed would finish its edit.
+  parts_->form->disconnect(this);
+  parts_->expression->disconnect(this);
+}
+
+void ParameterEditor::setValue(const Value& value) {
+  if (value != parts_->value) {
+    parts_->value = value;
+    parts_->display();
+  }
+}
+
+const Value& ParameterEditor::value() const { return parts_->value; }
+
+void ParameterEditor::keyPressEvent(QKeyEvent* event) {
+  if (event->key() == Qt::Key_Escape) {
+    parts_->display();
+  } else {
+    QWidget::keyPressEvent(event);
+  }
+}
+
+} // namespace devs::gui

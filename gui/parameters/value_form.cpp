@@ -1,0 +1,132 @@
+#include "parameters/value_form.h"
+
+#include "model/model.h"
+#include "parameters/value_text.h"
+#include "theme/theme.h"
+
+#include <QCheckBox>
+#include <QHBoxLayout>
+#include <QWheelEvent>
+
+namespace devs::gui {
+
+namespace {
+
+class CheckForm final : public ValueForm {
+public:
+  CheckForm() {
+    box_->setObjectName("check");
+    fillWith(box_);
+    connect(box_, &QCheckBox::clicked, this, &ValueForm::finished);
+  }
+  void display(const Value& value) override { box_->setChecked(value.boolean()); }
+  [[nodiscard]] Value read() const override { return box_->isChecked(); }
+
+private:
+  QCheckBox* box_ = new QCheckBox;
+};
+
+class ChoiceForm final : public ValueForm {
+public:
+  explicit ChoiceForm(const ParameterSpec& spec) {
+    for (const std::string& choice : spec.choices) {
+      box_->addItem(QString::fromStdString(choice));
+    }
+    fillWith(box_);
+    connect(box_, &QComboBox::activated, this, &ValueForm::finished);
+  }
+  void display(const Value& value) override { box_->setCurrentText(QString::fromStdString(value.text())); }
+  [[nodiscard]] Value read() const override { return box_->currentText().toStdString(); }
+
+private:
+  QComboBox* box_ = new SteadyComboBox("choice");
+};
+
+/// In any such line, a leading '=' makes an expression.
+class LineForm final : public ValueForm {
+public:
+  LineForm(ParameterKind kind, const QString& name) : kind_(kind), line_(makeValueLine(*this, name)) {
+    fillWith(line_);
+  }
+
+  void display(const Value& value) override {
+    const bool verbatim = kind_ == ParameterKind::Text || model::isExpression(value);
+    line_->setText(verbatim ? QString::fromStdString(value.text()) : typedSpelling(value));
+    line_->setCursorPosition(0);
+  }
+
+  [[nodiscard]] Value read() const override {
+    const QString text = line_->text();
+    if (text.trimmed() == "=") {
+      throw std::invalid_argument("An expression is needed after the '='.");
+    }
+    if (text.trimmed().startsWith('=')) {
+      return text.trimmed().toStdString();
+    }
+    if (kind_ == ParameterKind::Text) {
+      return text.toStdString();
+    }
+    return kind_ == ParameterKind::Any ? readTypedValue(text) : readTypedNumber(text);
+  }
+
+private:
+  ParameterKind kind_;
+  QLineEdit* line_;
+};
+
+} // namespace
+
+void ValueForm::fillWith(QWidget* control) {
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->addWidget(control);
+  setFocusProxy(control);
+}
+
+QLineEdit* makeValueLine(ValueForm& form, const QString& name) {
+  auto* line = new QLineEdit(&form);
+  line->setObjectName(name);
+  line->setMaxLength(std::numeric_limits<int>::max());
+  QObject::connect(line, &QLineEdit::editingFinished, &form, [line, &form] {
+    if (line->isModified()) {
+      line->setModified(false);
+      Q_EMIT form.finished();
+    }
+  });
+  return line;
+}
+
+SteadyComboBox::SteadyComboBox(const QString& name) {
+  setObjectName(name);
+  setFocusPolicy(Qt::StrongFocus);
+  setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
+  setMinimumContentsLength(5);
+  setMaxVisibleItems(20);
+}
+
+void SteadyComboBox::wheelEvent(QWheelEvent* event) { event->ignore(); }
+
+ValueForm* makeExpressionForm() {
+  auto* form = new LineForm(ParameterKind::Any, "expression");
+  form->focusProxy()->setFont(codeFont());
+  return form;
+}
+
+ValueForm* makeValueForm(const ParameterSpec& spec, ParameterEditor::ChooseCsv chooseCsv) {
+  switch (spec.kind) {
+  case ParameterKind::Boolean:
+    return new CheckForm;
+  case ParameterKind::Choice:
+    return new ChoiceForm(spec);
+  case ParameterKind::Duration:
+    return makeDurationForm(spec);
+  case ParameterKind::List:
+  case ParameterKind::Record:
+  case ParameterKind::Table:
+    return makeGridForm(spec, std::move(chooseCsv));
+  default:
+    return new LineForm(spec.kind, "value");
+  }
+}
+
+} // namespace devs::gui

@@ -1,0 +1,119 @@
+#include "parameters/value_text.h"
+
+#include "model/json.h"
+
+#include <devs/distribution.h>
+
+#include <QLocale>
+#include <QRegularExpression>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+namespace devs::gui {
+
+namespace {
+
+[[noreturn]] void refuseText(const QString& reason) { throw std::invalid_argument(reason.toStdString()); }
+
+bool mayBeGrouped(const QString& digits) {
+  static const QRegularExpression oneGroup(R"(^[+-]?[1-9]\d{0,2}([.,])\d{3}$)");
+  const QRegularExpressionMatch match = oneGroup.match(digits);
+  return match.hasMatch() && match.captured(1) != QLocale().decimalPoint();
+}
+
+const Distribution::Family* familyNamed(const std::string& name) {
+  const auto found = std::ranges::find(Distribution::families(), name, &Distribution::Family::name);
+  return found == Distribution::families().end() ? nullptr : &*found;
+}
+
+Value readDistribution(const Distribution::Family& family, const QString& arguments) {
+  const Value given = model::readCell("[" + arguments.toStdString() + "]");
+  if (!given.isList()) {
+    refuseText("Write the arguments with decimal points, and commas between them.");
+  }
+  Distribution::of(family.name, given.items());
+  std::vector<Field> fields{{"distribution", family.name}};
+  for (std::size_t index = 0; index < given.items().size(); ++index) {
+    fields.push_back({std::string(family.arguments[index]), given.items()[index]});
+  }
+  return Value::record(std::move(fields));
+}
+
+/// The short way to write `value`, which may not read back as it.
+QString shortSpelling(const Value& value) {
+  const Value* attribute = value.find("attribute");
+  const Value* name = value.find("distribution");
+  if (const Distribution::Family* family = name != nullptr ? familyNamed(toText(*name)) : nullptr) {
+    QStringList arguments;
+    for (const std::string_view argument : family->arguments) {
+      if (const Value* given = value.find(argument)) {
+        arguments << QString::fromStdString(toJson(*given));
+      }
+    }
+    return QString::fromStdString(name->text()) + '(' + arguments.join(", ") + ')';
+  }
+  return QString::fromStdString(attribute != nullptr ? "attribute(" + toText(*attribute) + ")" : toText(value));
+}
+
+} // namespace
+
+Value readTypedNumber(const QString& text) {
+  QString digits = text.trimmed().replace(QChar(0x2212), '-').replace(QChar(0x221e), "inf");
+  if (digits.startsWith('=')) {
+    refuseText("An expression stands for the whole parameter: use the button beside it.");
+  }
+  if (mayBeGrouped(digits)) {
+    const QString separator = digits.sliced(digits.size() - 4, 1);
+    refuseText(QString("“%1” can be read in two ways. Write %2 or %3.")
+                   .arg(digits, QString(digits).remove(separator),
+                        QString(digits).replace(separator, QLocale().decimalPoint())));
+  }
+  Value number = model::readCell(digits.replace(QLocale().decimalPoint(), ".").replace(',', '.').toStdString());
+  if (!number.isNumber() || std::isnan(number.number())) {
+    refuseText(digits.isEmpty() ? "A number is needed." : QString("“%1” is not a number.").arg(text.trimmed()));
+  }
+  return number;
+}
+
+Value readTypedValue(const QString& text) {
+  static const QRegularExpression numeric(R"(^[+\-\x{2212}]?[.,]?\d[\d.,' \x{a0}\x{202f}]*([eE][+-]?\d+)?$)");
+  static const QRegularExpression call(R"(^(\w+)\s*\((.*)\)$)");
+  const QString trimmed = text.trimmed();
+  if (trimmed.startsWith('=') || numeric.match(trimmed).hasMatch()) {
+    return readTypedNumber(trimmed);
+  }
+  if (const QRegularExpressionMatch match = call.match(trimmed); match.hasMatch()) {
+    if (match.captured(1) == "attribute") {
+      return Value::record({{"attribute", match.captured(2).trimmed().toStdString()}});
+    }
+    if (const Distribution::Family* family = familyNamed(match.captured(1).toStdString())) {
+      return readDistribution(*family, match.captured(2));
+    }
+  }
+  if (!trimmed.startsWith('"') && !trimmed.startsWith('[') && !trimmed.startsWith('{')) {
+    return model::readCell(trimmed.toStdString());
+  }
+  const Value wrapped = model::readCell("[" + trimmed.toStdString() + "]");
+  if (!wrapped.isList() || wrapped.items().size() != 1) {
+    refuseText(R"(This is not valid JSON, such as [1, 2.5], {"size": 3} or "a text".)");
+  }
+  return wrapped.items().front();
+}
+
+QString typedSpelling(const Value& value) {
+  QString text = shortSpelling(value);
+  if (value.isNumber()) {
+    return mayBeGrouped(text) ? text.replace('.', QLocale().decimalPoint()) : text;
+  }
+  try {
+    if (!text.isEmpty() && !text.contains('\n') && readTypedValue(text) == value) {
+      return text;
+    }
+  } catch (const std::invalid_argument&) { // NOLINT(bugprone-empty-catch): JSON spells anything
+  }
+  return value.isNone() ? QString() : QString::fromStdString(toJson(value));
+}
+
+} // namespace devs::gui

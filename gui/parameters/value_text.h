@@ -1,0 +1,19 @@
+#pragma once
+
+#include <devs/value.h>
+
+#include <QString>
+
+/// Values as users type them. A reader throws std::invalid_argument, with a message for the user.
+namespace devs::gui {
+
+/// Takes a decimal point or a decimal comma. It refuses digits in groups, and a lone separator that this locale would
+/// take for grouping, such as "1,500" in English and "1.500" in German.
+Value readTypedNumber(const QString& text);
+/// A number, true, false, a JSON list or record, `exponential(8)`, `attribute(size)`, or else a text. A text in double
+/// quotes is never anything else.
+Value readTypedValue(const QString& text);
+/// What the readers take for `value`.
+QString typedSpelling(const Value& value);
+
+} // namespace devs::gui

@@ -1,0 +1,1 @@
+devs_add_tests(devs_parameters devs_model devs_support)

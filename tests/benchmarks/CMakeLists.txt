@@ -1,0 +1,1 @@
+devs_add_subfolders()

@@ -1,0 +1,92 @@
+"""The models that bench.py times, as the contents of model files."""
+from typing import Any
+
+Json = dict[str, Any]
+Wire = tuple[str, str]
+
+STARTER: Json = {"outputs": ["out"], "script": [
+    "function init() return { sigma = 0 } end",
+    "function ta(s) return s.sigma end",
+    "function internal(s) emit('out', 0); s.sigma = inf end"]}
+
+# The twin of benchmark.Phold.
+SCRIPTED_PHOLD: Json = {
+    "inputs": ["in"], "outputs": [f"out{k}" for k in range(4)], "parameters": {"seed": 1}, "script": [
+        "local outputs = { [0] = 'out0', 'out1', 'out2', 'out3' }",
+        "local function nextDraw(s)",
+        "  s.x = (1103515245 * s.x + 12345) & 0x7fffffff",
+        "  return s.x >> 8",
+        "end",
+        "local function takeToken(s) s.sigma = nextDraw(s) % 1000000 + 1; s.port = nextDraw(s) % 4 end",
+        "function init(p) local s = { tokens = 1, x = p.seed }; takeToken(s); return s end",
+        "function ta(s) return s.sigma end",
+        "function output(s) emit(outputs[s.port], 1) end",
+        "function internal(s)",
+        "  s.tokens = s.tokens - 1",
+        "  if s.tokens == 0 then s.sigma = inf else takeToken(s) end",
+        "end",
+        "function external(s, e, bag)",
+        "  if s.tokens > 0 then s.sigma = s.sigma - e else takeToken(s) end",
+        "  s.tokens = s.tokens + #bag",
+        "end"]}
+
+
+def model_file(types: Json, until: float) -> Json:
+    return {"format": "devs-studio", "version": 1, "root": "Main", "simulation": {"resolution": 1, "until": until},
+            "types": types}
+
+
+def level(members: dict[str, str], wires: list[Wire]) -> Json:
+    return {"inputs": ["in1", "in2"], "outputs": ["out1", "out2"],
+            "components": [{"name": name, "type": kind} for name, kind in members.items()],
+            "couplings": [{"from": start, "to": end} for start, end in wires]}
+
+
+def stone_rows(kind: str, width: int) -> tuple[list[list[str]], list[Wire]]:
+    """The atomics of one DEVStone level, row by row, and the wires that touch them."""
+    lengths = [width - 1] + (list(range(width - 1, 0, -1)) if kind == "HOmod" else [])
+    rows = [[f"s{row}x{column}" for column in range(length)] for row, length in enumerate(lengths)]
+    top = rows[0]
+    wires = [("in2" if kind.startswith("HO") else "in1", f"{stone}.in") for stone in top]
+    if kind in ("HI", "HO"):
+        wires += [(f"{top[index - 1]}.out", f"{top[index]}.in") for index in range(1, len(top))]
+    if kind.startswith("HO"):
+        wires += [(f"{stone}.out", "out2" if kind == "HO" else "inner.in2") for stone in top]
+    for above, row in zip(rows, rows[1:]):
+        wires.append(("in2", f"{row[0]}.in"))
+        for column, stone in enumerate(row):
+            wires += [(f"{stone}.out", f"{target}.in") for target in (top if above is top else [above[column + 1]])]
+    return rows, wires
+
+
+def devstone(kind: str, width: int, depth: int) -> Json:
+    """DEVStone (Glinsky and Wainer, 2005), wired as in xDEVS."""
+    rows, wires = stone_rows(kind, width)
+    wires += [("in1", "inner.in1"), ("inner.out1", "out1")] + ([("in1", "inner.in2")] if kind == "HO" else [])
+    stones = {stone: "benchmark.Stone" for row in rows for stone in row}
+    types = {"Depth1": level({"core": "benchmark.Stone"}, [("in1", "core.in"), ("core.out", "out1")])}
+    types |= {f"Depth{n + 1}": level({"inner": f"Depth{n}"} | stones, wires) for n in range(1, depth)}
+    main = level({"starter": "Starter", "outer": f"Depth{depth}"},
+                 [("starter.out", "outer.in1"), ("starter.out", "outer.in2")])
+    return model_file(types | {"Starter": STARTER, "Main": main}, 1)
+
+
+def phold(count: int, until: float, scripted: bool = False) -> Json:
+    stride = count // 4 + 3
+    main = level({f"n{n}": "Phold" if scripted else "benchmark.Phold" for n in range(count)},
+                 [(f"n{n}.out{k}", f"n{(7 * n + k * stride + 1) % count}.in") for n in range(count) for k in range(4)])
+    for seed, component in enumerate(main["components"], start=1):
+        component["parameters"] = {"seed": seed}
+    return model_file({"Main": main} | ({"Phold": SCRIPTED_PHOLD} if scripted else {}), until)
+
+
+def nested_chain(digits: int) -> Json:
+    """A chain of 10^digits atomics, made of types that each hold ten of the one below."""
+    types: Json = {}
+    for power in range(1, digits + 1):
+        kind, inlet, outlet = ("benchmark.Stone", "in", "out") if power == 1 else (f"Ten{power - 1}", "in1", "out1")
+        starts = ["in1"] + [f"c{n}.{outlet}" for n in range(10)]
+        ends = [f"c{n}.{inlet}" for n in range(10)] + ["out1"]
+        types["Main" if power == digits else f"Ten{power}"] = level({f"c{n}": kind for n in range(10)},
+                                                                    list(zip(starts, ends)))
+    return model_file(types, 1)

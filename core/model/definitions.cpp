@@ -91,7 +91,14 @@ Value Definitions::evaluate(const Value& given, std::span<const Field> scope) {
   try {
     return evaluator_->evaluate(std::string_view(given.text()).substr(1), scope);
   } catch (const ScriptError& error) {
-    throw std::invalid_argument("has the expression " + quote(given.text()) + ", which fails: " + error.what());
+    const std::string reason = error.what();
+    constexpr std::string_view unknownName = "unknown name '";
+    std::string hint;
+    if (const std::size_t found = reason.find(unknownName); found != std::string::npos) {
+      const std::size_t start = found + unknownName.size();
+      hint = faults_.hint(reason.substr(start, reason.find('\'', start) - start), scope, &Field::name);
+    }
+    throw std::invalid_argument("has the expression " + quote(given.text()) + ", which fails: " + reason + hint);
   }
 }
 

@@ -1,6 +1,8 @@
 #include "model/graph.h"
 #include "model/shape.h"
 
+#include <algorithm>
+
 namespace devs::model {
 
 namespace {
@@ -25,7 +27,7 @@ public:
     }
   }
 
-  /// Each as the positions of its components.
+  /// Each as the positions of its components, starting from the first in the file.
   [[nodiscard]] std::vector<std::vector<std::size_t>> cycles() const {
     std::vector<std::vector<std::size_t>> result;
     for (const auto& cycle : Graph(endpoints_.size(), edges_).walk().cycles) {
@@ -35,6 +37,7 @@ public:
           components.push_back(endpoints_[node].component - 1);
         }
       }
+      std::ranges::rotate(components, std::ranges::min_element(components));
     }
     return result;
   }

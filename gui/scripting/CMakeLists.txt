@@ -1,0 +1,3 @@
+find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
+
+devs_add_folder_library(scripting PUBLIC devs_document devs_editing devs_trace ${QSCINTILLA_LIBRARY})

@@ -1,0 +1,224 @@
+#include "scripting/trial_panel.h"
+
+#include "document/document.h"
+#include "document/focus.h"
+#include "editing/names.h"
+#include "scripting/input_table.h"
+#include "scripting/status_line.h"
+#include "theme/theme.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QSplitter>
+#include <QTreeWidget>
+
+#include <algorithm>
+
+namespace devs::gui {
+
+namespace {
+
+constexpr int resultPartColumn = 1;
+constexpr int resultValueColumn = 4;
+
+QTreeWidgetItem* makeResultItem(const TrialResult::Row& row, bool startsInstant) {
+  auto* item = new QTreeWidgetItem;
+  int column = 0;
+  for (const std::string& text : {startsInstant ? row.time : "", row.part, row.event, row.name, row.value}) {
+    item->setText(column++, QString::fromStdString(text).replace('\n', ' '));
+  }
+  item->setToolTip(resultValueColumn, plainToolTip(QString::fromStdString(row.value)));
+  if (row.event == "output" && row.part.empty()) {
+    QFont font;
+    font.setWeight(QFont::DemiBold);
+    for (column = resultPartColumn; column <= resultValueColumn; ++column) {
+      item->setFont(column, font);
+    }
+  }
+  return item;
+}
+
+} // namespace
+
+TrialPanel::TrialPanel(Document& document, Focus& focus)
+    : document_(document), types_(new QComboBox), until_(new QLineEdit("10")), origin_(new QLabel),
+      inputs_(new InputTable), results_(new QTreeWidget), status_(new StatusLine("trialStatus")),
+      runner_(document, [this](const TrialResult& result) { showResult(result); }) {
+  layOut();
+  pause_.setSingleShot(true);
+  pause_.setInterval(150);
+  connect(&pause_, &QTimer::timeout, this, &TrialPanel::run);
+  connect(types_, &QComboBox::textActivated, this, [this](const QString& type) { tryType(type.toStdString()); });
+  connect(until_, &QLineEdit::textChanged, this, &TrialPanel::schedule);
+  connect(inputs_, &InputTable::edited, this, &TrialPanel::schedule);
+  connect(status_, &StatusLine::lineRequested, this,
+          [this, &focus](int line) { focus.requestScript(errorType_, line); });
+  connect(&document, &Document::outlinesRefined, this, &TrialPanel::schedule);
+  connect(&document, &Document::changed, this, [this](const Change& change) {
+    if (change.outdatesRun) {
+      schedule();
+    }
+  });
+  connect(&document, &Document::wasReset, this, [this] {
+    tryType({});
+    keptInputs_.clear();
+    inputs_->setInputs({});
+  });
+}
+
+void TrialPanel::layOut() {
+  types_->setObjectName("trialType");
+  types_->setAccessibleName(tr("Type to try"));
+  types_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  types_->setMinimumContentsLength(12);
+  until_->setObjectName("trialUntil");
+  until_->setFixedWidth(64);
+  origin_->setTextFormat(Qt::PlainText);
+  origin_->setForegroundRole(QPalette::PlaceholderText);
+  origin_->setMinimumWidth(1);
+  inputs_->setObjectName("trialInputs");
+  inputs_->setAccessibleName(tr("Timed inputs"));
+  results_->setAccessibleName(tr("Outputs and states"));
+  results_->setObjectName("trialResults");
+  results_->setHeaderLabels({tr("Time"), tr("Component"), tr("Event"), tr("Name"), tr("Value")});
+  results_->setRootIsDecorated(false);
+  results_->setUniformRowHeights(true);
+
+  auto* untilLabel = new QLabel(tr("Until"));
+  untilLabel->setBuddy(until_);
+  auto* header = new QHBoxLayout;
+  header->setContentsMargins(6, 4, 6, 4);
+  header->setSpacing(6);
+  header->addWidget(types_);
+  header->addWidget(untilLabel);
+  header->addWidget(until_);
+  header->addWidget(origin_, 1);
+  auto* splitter = new QSplitter;
+  splitter->setChildrenCollapsible(false);
+  splitter->addWidget(inputs_);
+  splitter->addWidget(results_);
+  splitter->setSizes({400, 600});
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addLayout(header);
+  layout->addWidget(splitter, 1);
+  layout->addWidget(status_);
+}
+
+void TrialPanel::tryType(const std::string& type) {
+  component_ = 0;
+  choose(type);
+  schedule();
+}
+
+void TrialPanel::tryComponent(const std::string& owner, const model::Component& component) {
+  tryType(component.type);
+  owner_ = owner;
+  component_ = component.id;
+}
+
+void TrialPanel::showEvent(QShowEvent* /*event*/) { schedule(); }
+
+void TrialPanel::hideEvent(QHideEvent* /*event*/) { schedule(); }
+
+void TrialPanel::choose(const std::string& type) {
+  if (type != type_) {
+    keptInputs_[type_] = inputs_->inputs();
+    type_ = type;
+    inputs_->setInputs(keptInputs_[type]);
+    results_->clear();
+  }
+}
+
+void TrialPanel::listTypes() {
+  QStringList names;
+  for (const model::Type& type : document_.model().types) {
+    names << QString::fromStdString(type.name);
+  }
+  for (const AtomicTypePtr& type : document_.library()->types()) {
+    names << QString::fromStdString(type->info().name);
+  }
+  if (!names.contains(QString::fromStdString(type_))) {
+    choose(names.value(0).toStdString());
+  }
+  types_->clear();
+  types_->addItems(names);
+  types_->setCurrentText(QString::fromStdString(type_));
+}
+
+void TrialPanel::schedule() {
+  runner_.cancel();
+  // Results that no longer answer to the table and the model are greyed out.
+  results_->setEnabled(false);
+  if (isVisible()) {
+    pause_.start();
+  } else {
+    pause_.stop();
+  }
+}
+
+void TrialPanel::run() {
+  const model::Type standIn;
+  const model::Type* owner = document_.model().findType(owner_);
+  const model::Component* original = nullptr;
+  if (owner != nullptr) {
+    const auto found = std::ranges::find(owner->components, component_, &model::Component::id);
+    original = found != owner->components.end() ? &*found : nullptr;
+  }
+  if (original != nullptr) {
+    choose(original->type);
+  } else {
+    owner = &standIn;
+  }
+  listTypes();
+  Trial trial{.component = {.name = freshComponentName(standIn, type_), .type = type_},
+              .enclosingParameters = owner->parameters,
+              .inputs = inputs_->inputs(),
+              .until = until_->text().trimmed().toStdString()};
+  if (original != nullptr) {
+    trial.component = *original;
+  }
+  origin_->setText(original != nullptr ? tr("Set up as %1").arg(QString::fromStdString(original->name))
+                                       : tr("Default parameters"));
+  const Outline outline = document_.outline(*owner, trial.component);
+  trial.outputs = outline.ports.outputs;
+  QStringList ports;
+  for (const auto* names : {&outline.ports.inputs, &outline.liveParameters}) {
+    std::ranges::transform(*names, std::back_inserter(ports), QString::fromStdString);
+  }
+  inputs_->setPorts(ports);
+  status_->showProgress(tr("Running…"));
+  runner_.start(std::move(trial));
+}
+
+void TrialPanel::showResult(const TrialResult& result) {
+  QList<QTreeWidgetItem*> items;
+  std::string time;
+  for (const TrialResult::Row& row : result.rows) {
+    items << makeResultItem(row, std::exchange(time, row.time) != row.time);
+  }
+  results_->clear();
+  results_->addTopLevelItems(items);
+  results_->setEnabled(true);
+  results_->setColumnHidden(resultPartColumn,
+                            std::ranges::all_of(result.rows, [](const auto& row) { return row.part.empty(); }));
+  for (int column = 0; column < resultValueColumn; ++column) {
+    results_->resizeColumnToContents(column);
+    results_->setColumnWidth(column, results_->columnWidth(column) + 12);
+  }
+  errorType_ = result.errorType;
+  if (!result.error.empty()) {
+    status_->showError(QString::fromStdString(result.error), result.errorLine);
+  } else if (result.truncated) {
+    status_->showSuccess(
+        tr("Stopped at time %1, after %2 rows").arg(QString::fromStdString(time)).arg(result.rows.size()));
+  } else {
+    status_->showSuccess(tr("Ran until %1").arg(until_->text().trimmed()));
+  }
+}
+
+} // namespace devs::gui

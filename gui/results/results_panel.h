@@ -1,0 +1,69 @@
+#pragma once
+
+#include "simulation/replay.h"
+#include "trace/summary.h"
+
+#include <QWidget>
+
+class QLabel;
+class QLineEdit;
+
+namespace devs::gui {
+
+class Dialogs;
+class ResultsView;
+class RunController;
+
+/// The blocks' measures, from the warm-up to the run's cursor. They come from a replay, made only while the panel
+/// is in sight and the run is at rest, so they cost a run nothing.
+class ResultsPanel : public QWidget {
+  Q_OBJECT
+
+public:
+  ResultsPanel(RunController& run, Dialogs& dialogs);
+
+  /// Enabled while there are results.
+  [[nodiscard]] QAction& exportAction() { return *export_; }
+
+Q_SIGNALS:
+  void componentChosen(const std::string& path);
+
+protected:
+  void showEvent(QShowEvent* event) override;
+
+private:
+  /// What the results are for.
+  struct Span {
+    NetworkPtr network;
+    Ticks warmup;
+    Moment cursor;
+    /// The run ends at the cursor, so its last levels hold up to `until`.
+    bool complete;
+    Ticks until;
+
+    bool operator==(const Span&) const = default;
+  };
+
+  void follow();
+  /// Throws std::invalid_argument with the reason why there can be no results now.
+  [[nodiscard]] Span wantedSpan() const;
+  void measure(const Span& span);
+  void forget(const QString& status);
+  void showRows();
+  void exportRows();
+
+  RunController& run_;
+  Dialogs& dialogs_;
+  QLabel* status_;
+  QLineEdit* filter_;
+  QLineEdit* warmup_;
+  QAction* export_;
+  ResultsView* view_;
+  std::optional<Span> span_;
+  /// When the statistics closed. Empty until they are measured.
+  std::optional<Ticks> end_;
+  std::vector<trace::Summary::Row> rows_;
+  std::unique_ptr<ReplayTask> task_;
+};
+
+} // namespace devs::gui

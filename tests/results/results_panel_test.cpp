@@ -1,0 +1,124 @@
+#include "document/dialogs.h"
+#include "model/json.h"
+#include "queueing/rig.h"
+#include "results/results_panel.h"
+#include "results/results_view.h"
+#include "simulation/run_controller.h"
+
+#include <QAction>
+#include <QLabel>
+#include <QLineEdit>
+#include <QTemporaryDir>
+#include <QTest>
+
+namespace devs::gui {
+
+namespace {
+
+constexpr int patience = 60'000;
+
+struct ExportDialogs final : Dialogs {
+  QString openFile(const QString& /*title*/, const QString& /*filter*/) override { return {}; }
+  QString saveFile(const QString& /*title*/, const QString& /*name*/, const QString& /*filter*/,
+                   QString* /*chosen*/) override {
+    return path;
+  }
+  int ask(const QString& /*title*/, const QString& /*question*/, const QStringList& /*answers*/) override { return 0; }
+  std::optional<QString> askText(const QString& /*title*/, const QString& /*label*/,
+                                 const QString& /*initial*/) override {
+    return {};
+  }
+  void showError(const QString& /*title*/, const QString& message) override { error = message; }
+
+  QString path;
+  QString error;
+};
+
+/// The panel, on a finished run of the generator, processor and transducer.
+struct Measured {
+  Measured() {
+    run.setSource([this] {
+      return RunSource{std::make_shared<const model::Model>(model::readModel(test::readFile(file).toStdString())),
+                       std::make_shared<const Library>(test::builtPlugins())};
+    });
+    panel.resize(1200, 200);
+    panel.show();
+    run.run();
+  }
+
+  [[nodiscard]] QString status() const { return panel.findChild<QLabel*>("resultsStatus")->text(); }
+  [[nodiscard]] QString value(const QString& label) const {
+    const QModelIndexList found = view.model()->match(view.model()->index(0, 0), Qt::DisplayRole, label);
+    return found.isEmpty() ? QString() : found.front().data(ResultsView::ValueRole).toString();
+  }
+  void type(const QString& line, const QString& text) const {
+    QTest::keyClicks(panel.findChild<QLineEdit*>(line), text);
+  }
+
+  QString file = test::sourcePath("resources/examples/gpt.devs.json");
+  ExportDialogs dialogs;
+  RunController run;
+  ResultsPanel panel{run, dialogs};
+  ResultsView& view = *panel.findChild<ResultsView*>();
+};
+
+} // namespace
+
+class ResultsPanelTest : public QObject {
+  Q_OBJECT
+
+private Q_SLOTS:
+  void followsTheCursorAndNeverShowsAnOldRun() {
+    Measured shown;
+    QTRY_COMPARE_WITH_TIMEOUT(shown.status(), "From time 0 to 100", patience);
+    QCOMPARE(shown.value("utilisation"), "0.7");
+    // Busy from 1 to 8, and from 11 on.
+    shown.run.seek(endOfStep(Resolution().ticks(16)));
+    QTRY_COMPARE_WITH_TIMEOUT(shown.status(), "From time 0 to 16", patience);
+    QCOMPARE(shown.value("utilisation"), "0.75");
+    shown.run.outdate();
+    QCOMPARE(shown.view.model()->rowCount(), 0);
+    QVERIFY(!shown.panel.exportAction().isEnabled());
+  }
+
+  void leavesOutTheWarmUp() {
+    Measured shown;
+    shown.type("resultsWarmup", "97,5");
+    QTRY_COMPARE_WITH_TIMEOUT(shown.status(), "From time 97.5 to 100", patience);
+    QCOMPARE(shown.value("utilisation"), "0.2");
+    shown.type("resultsWarmup", "x");
+    QVERIFY(shown.status().contains("not a number"));
+    QCOMPARE(shown.view.model()->rowCount(), 0);
+  }
+
+  void aFilteredRowLeadsToItsBlock() {
+    Measured shown;
+    QTRY_VERIFY_WITH_TIMEOUT(shown.panel.exportAction().isEnabled(), patience);
+    shown.type("resultsFilter", "UTIL");
+    QCOMPARE(shown.view.model()->rowCount(), 2);
+    std::string chosen;
+    connect(&shown.panel, &ResultsPanel::componentChosen, this, [&](const std::string& path) { chosen = path; });
+    shown.view.setCurrentIndex(shown.view.model()->index(1, 0));
+    QTest::keyClick(&shown.view, Qt::Key_Return);
+    QCOMPARE(chosen, "/processor");
+  }
+
+  void exportsWhatTheCommandLineWrites() {
+    const QTemporaryDir folder;
+    Measured shown;
+    QTRY_VERIFY_WITH_TIMEOUT(shown.panel.exportAction().isEnabled(), patience);
+    shown.dialogs.path = folder.filePath("window.csv");
+    shown.panel.exportAction().trigger();
+    QCOMPARE(test::runDevs({"run", shown.file, "--summary", folder.filePath("command.csv")}).status, 0);
+    QCOMPARE(test::readFile(shown.dialogs.path), test::readFile(folder.filePath("command.csv")));
+    QCOMPARE(shown.dialogs.error, "");
+    shown.dialogs.path = folder.filePath("missing/window.csv");
+    shown.panel.exportAction().trigger();
+    QVERIFY(shown.dialogs.error.contains("missing/window.csv"));
+  }
+};
+
+} // namespace devs::gui
+
+QTEST_MAIN(devs::gui::ResultsPanelTest)
+#include "results_panel_test.moc"

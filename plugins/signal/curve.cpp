@@ -62,9 +62,13 @@ Value toValue(const Polynomial& polynomial) {
 }
 
 Ticks instantAfter(const Environment& environment, double duration) {
-  // A root that lies on a tick must not be pushed to the next by its own rounding error.
-  constexpr double shade = 1 - 4 * std::numeric_limits<double>::epsilon();
-  return later(environment.now(), std::max<Ticks>(environment.resolution().ticksRoundedUp(duration * shade), 1));
+  // A root that lies on a tick must not be pushed to the next by its own rounding error. A block that wakes a
+  // shade early finds that nothing has crossed yet, and waits one tick more.
+  constexpr double shadeOfDuration = 4 * std::numeric_limits<double>::epsilon();
+  constexpr double shadeOfTick = 0.01;
+  const Resolution& resolution = environment.resolution();
+  const double shaded = duration * (1 - shadeOfDuration) - shadeOfTick * resolution.units(1);
+  return later(environment.now(), shaded > 0 ? resolution.ticksRoundedUp(shaded) : 1);
 }
 
 } // namespace devs::qss

@@ -5,7 +5,8 @@ namespace devs::qss {
 namespace {
 
 /// A block that stores its inputs, and has one function `T::update(Context&)` to act on them, whether one has just
-/// arrived or a crossing is due.
+/// arrived or a crossing is due. When both happen at once, those that merely follow their input look only at the new
+/// one, and those that latch or count see the old one reach its level first.
 template <class T, std::size_t InputCount, class Base = Sender> class Watcher : public Base {
 public:
   void internal(Context& context) { static_cast<T*>(this)->update(context); }
@@ -43,6 +44,7 @@ public:
   explicit Comparator(const Setup& setup)
       : threshold_(setup.parameters["threshold"].number()), low_(setup.parameters["low"].number()),
         high_(setup.parameters["high"].number()) {}
+  void confluent(Context& context, Ticks elapsed, const Bag& bag) { external(context, elapsed, bag); }
   void update(Context& context) {
     const Polynomial excess = gap(input(context), input(context, 1) + Polynomial{threshold_});
     sendChange(context, excess.sign() > 0 ? high_ : low_);
@@ -69,6 +71,7 @@ public:
   static void check(const Parameters& parameters) { requireFinite(parameters); }
 
   explicit Switch(const Setup& setup) : threshold_(setup.parameters["threshold"].number()), above_(threshold_ < 0) {}
+  void confluent(Context& context, Ticks elapsed, const Bag& bag) { external(context, elapsed, bag); }
   void update(Context& context) {
     const Polynomial excess = gap(input(context, 1), {threshold_});
     above_ = excess.sign() > 0;
@@ -187,6 +190,7 @@ public:
 
   explicit Quantizer(const Setup& setup)
       : step_(setup.parameters["step"].number()), lead_(setup.parameters["rounding"].text() == "nearest" ? 0.5 : 0) {}
+  void confluent(Context& context, Ticks elapsed, const Bag& bag) { external(context, elapsed, bag); }
   void update(Context& context) {
     const Polynomial signal = input(context);
     const auto overEdge = [&](double level) { return gap(signal, {(level - lead_) * step_}); };

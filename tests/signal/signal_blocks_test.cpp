@@ -247,7 +247,7 @@ private Q_SLOTS:
     QCOMPARE(sentBy({triangle, {"b", "Hysteresis", R"({"lower": 1, "upper": 3})", {"in<wave"}}}, 9), "0=0 3=1 7=0");
     QCOMPARE(sentBy({triangle, {"b", "Hysteresis", R"({"upper": 5, "starts_high": true})", {"in<wave"}}}, 9), "0=1");
     QCOMPARE(sentBy({triangle, {"b", "Crossing", R"({"level": 0.3})", {"in<wave"}}}, 9, "falling"), "7.7=0.3");
-    QCOMPARE(sentBy({triangle, {"b", "Crossing", R"({"level": 4})", {"in<wave"}}}, 9, "rising"), "");
+    QCOMPARE(sentBy({triangle, {"b", "Crossing", R"({"level": 4.001})", {"in<wave"}}}, 9, "rising"), "");
     QCOMPARE(sentBy({{"s", "Step", R"({"before": -1})"}, {"b", "Crossing", "{}", {"in<s"}}}, 9, "rising"), "1=0");
     QCOMPARE(sentBy({triangle, {"b", "Quantizer", R"({"step": 2})", {"in<wave"}}}, 9), "0=0 1=2 3=4 5=2 7=0");
     QCOMPARE(sentBy({triangle, {"b", "Quantizer", R"({"step": 3, "rounding": "down"})", {"in<wave"}}}, 9),

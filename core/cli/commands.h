@@ -7,6 +7,7 @@
 namespace devs::cli {
 
 int runCommand(const QStringList& arguments);
+int experimentCommand(const QStringList& arguments);
 int checkCommand(const QStringList& arguments);
 int listCommand(const QStringList& arguments);
 

@@ -51,12 +51,20 @@ model::Runnable buildLoaded(const std::string& path, const model::Model& model, 
     }
     return runnable;
   } catch (const model::ModelError& error) {
-    std::string lines;
-    for (const model::Fault& fault : error.faults()) {
-      lines += (lines.empty() ? "" : "\n") + faultLine(path, fault);
-    }
-    throw std::runtime_error(lines);
+    throw std::runtime_error(faultLines(path, error.faults()));
   }
+}
+
+std::string faultLines(const std::string& path, std::span<const model::Fault> faults) {
+  std::string lines;
+  for (const model::Fault& fault : faults) {
+    lines += (lines.empty() ? "" : "\n") + faultLine(path, fault);
+  }
+  return lines;
+}
+
+std::string loadBytes(const std::string& path) {
+  return readWith(path, [](const std::string& bytes) { return bytes; });
 }
 
 std::vector<Input> loadInputs(const std::string& path, const Network& network) {

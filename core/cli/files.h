@@ -14,7 +14,11 @@ model::Model loadModel(const std::string& path);
 /// Prints the warnings.
 model::Runnable buildLoaded(const std::string& path, const model::Model& model, const Library& library,
                             const model::BuildOptions& options);
+std::string loadBytes(const std::string& path);
 std::vector<Input> loadInputs(const std::string& path, const Network& network);
+
+/// A line for each fault, with the file's name in front.
+std::string faultLines(const std::string& path, std::span<const model::Fault> faults);
 
 /// The standard library of blocks, after a warning for each plugin that was refused.
 Library loadLibrary();

@@ -21,6 +21,7 @@ struct Command {
 
 constexpr std::array commands{
     Command{"run", "Run a model, and write its trace or results", runCommand},
+    Command{"experiment", "Run replications and sweeps, and give confidence intervals", experimentCommand},
     Command{"check", "List a model's faults without running it", checkCommand},
     Command{"list", "Describe the blocks that models can use", listCommand},
 };

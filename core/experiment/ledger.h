@@ -1,0 +1,34 @@
+#pragma once
+
+#include "experiment/results.h"
+#include "experiment/study.h"
+
+#include <QFile>
+
+namespace devs::experiment {
+
+/// A file that lists the successful runs as they finish, so that an experiment that was stopped can go on.
+/// Every function throws std::runtime_error if the file cannot be used.
+class Ledger {
+public:
+  Ledger(const QString& path, const Study& study);
+
+  /// Starts the file afresh.
+  void start();
+  /// Adds the listed runs to `results` and goes on after them, or starts afresh if there is no file. It refuses a
+  /// file made for another model or design, and leaves it as it is.
+  void resume(Results& results);
+  void append(std::span<const Outcome> outcomes);
+  void remove() { file_.remove(); }
+
+private:
+  void open(QIODevice::OpenMode mode);
+  void write(std::string_view bytes);
+  [[noreturn]] void refuse(const std::string& reason) const;
+
+  QFile file_;
+  std::string modelLine_;
+  std::string designLine_;
+};
+
+} // namespace devs::experiment

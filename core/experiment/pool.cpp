@@ -1,0 +1,139 @@
+#include "experiment/pool.h"
+
+#include "script/interrupt.h"
+#include "script/stuck.h"
+
+#include <algorithm>
+#include <condition_variable>
+#include <deque>
+#include <list>
+#include <thread>
+
+namespace devs::experiment {
+
+/// Shared with the threads, since one that was left behind may outlive the pool.
+class Pool::Crew : public std::enable_shared_from_this<Crew> {
+public:
+  Crew(std::shared_ptr<const Study> study, unsigned jobs) : study_(std::move(study)), jobs_(jobs) {}
+
+  void submit(std::size_t run) {
+    const std::scoped_lock lock(mutex_);
+    waiting_.push_back(run);
+    if (workers_.size() < jobs_) {
+      hire();
+    }
+    workArrived_.notify_one();
+  }
+
+  std::vector<Outcome> collect(std::chrono::microseconds patience) {
+    std::unique_lock lock(mutex_);
+    workDone_.wait_for(lock, patience, [&] { return !outcomes_.empty(); });
+    return std::exchange(outcomes_, {});
+  }
+
+  void dismiss() {
+    dismissed_ = true;
+    interrupt_.request_stop();
+    std::unique_lock lock(mutex_);
+    workArrived_.notify_all();
+    workDone_.wait(lock, [&] { return std::ranges::none_of(workers_, &Worker::busy); });
+    lock.unlock();
+    for (Worker& worker : workers_) {
+      if (worker.thread.joinable()) {
+        worker.thread.join();
+      }
+    }
+  }
+
+private:
+  struct Worker {
+    std::thread thread{};
+    std::size_t run = 0;
+    bool busy = false;
+  };
+
+  /// With the mutex held.
+  void hire() {
+    Worker& worker = workers_.emplace_back();
+    worker.thread = std::thread([crew = shared_from_this(), &worker] { crew->work(worker); });
+  }
+
+  void work(Worker& worker) {
+    const script::StuckHandler handler(
+        [&](const std::string& message, const std::string& /*path*/) { leaveBehind(worker, message); });
+    const script::InterruptScope interruptible(interrupt_.get_token());
+    Study::Lease scenario;
+    std::unique_lock lock(mutex_);
+    while (true) {
+      workArrived_.wait(lock, [&] { return dismissed_ || !waiting_.empty(); });
+      if (dismissed_) {
+        return;
+      }
+      worker.run = waiting_.front();
+      worker.busy = true;
+      waiting_.pop_front();
+      lock.unlock();
+      std::optional<Outcome> outcome = study_->run(worker.run, scenario, dismissed_);
+      lock.lock();
+      if (!std::exchange(worker.busy, false)) {
+        return;
+      }
+      if (outcome) {
+        outcomes_.push_back(std::move(*outcome));
+      }
+      workDone_.notify_one();
+    }
+  }
+
+  void leaveBehind(Worker& worker, const std::string& message) {
+    const Design& design = study_->design();
+    study_->refuseIfBuilding(design.scenarioOf(worker.run), message);
+    const std::scoped_lock lock(mutex_);
+    if (!std::exchange(worker.busy, false)) {
+      return;
+    }
+    worker.thread.detach();
+    outcomes_.push_back({design.scenarioOf(worker.run), design.replicationOf(worker.run), {}, message});
+    workDone_.notify_one();
+    if (!dismissed_) {
+      hire();
+    }
+  }
+
+  std::shared_ptr<const Study> study_;
+  unsigned jobs_;
+  std::atomic<bool> dismissed_ = false;
+  std::stop_source interrupt_;
+  std::mutex mutex_;
+  std::condition_variable workArrived_;
+  std::condition_variable workDone_;
+  std::list<Worker> workers_;
+  std::deque<std::size_t> waiting_;
+  std::vector<Outcome> outcomes_;
+};
+
+Pool::Pool(std::shared_ptr<const Study> study, unsigned jobs) : crew_(std::make_shared<Crew>(std::move(study), jobs)) {}
+Pool::~Pool() { crew_->dismiss(); }
+
+void Pool::submit(std::size_t run) { crew_->submit(run); }
+std::vector<Outcome> Pool::collect(std::chrono::microseconds patience) { return crew_->collect(patience); }
+
+void runOnThreads(std::shared_ptr<const Study> study, std::span<const std::size_t> runs, unsigned jobs,
+                  const Collector& collector) {
+  using namespace std::chrono_literals;
+  Pool pool(std::move(study), jobs);
+  for (const std::size_t run : runs) {
+    pool.submit(run);
+  }
+  for (std::size_t left = runs.size(); left > 0;) {
+    std::vector<Outcome> outcomes = pool.collect(50ms);
+    left -= outcomes.size();
+    if (!collector(std::move(outcomes))) {
+      return;
+    }
+    // Taking short runs in batches leaves the cores to the workers.
+    std::this_thread::sleep_for(left > 0 ? 2ms : 0ms);
+  }
+}
+
+} // namespace devs::experiment

@@ -1,0 +1,5 @@
+devs_add_tests(devs_experiment devs_support)
+add_dependencies(experiment_command_test devs)
+if(TARGET devs_mpi)
+  target_compile_definitions(experiment_command_test PRIVATE DEVS_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+endif()

@@ -1,0 +1,221 @@
+#include "support/paths.h"
+
+#include <QFile>
+#include <QProcess>
+#include <QTemporaryDir>
+#include <QTest>
+
+#include <csignal>
+
+using namespace devs::test;
+
+namespace {
+
+constexpr int patience = 120000;
+
+QString dice() { return sourcePath("tests/experiment/dice.devs.json"); }
+
+QStringList experimentCall(const QString& model, const QString& options) {
+  return QStringList{"experiment", model} + options.split(' ', Qt::SkipEmptyParts);
+}
+
+Outcome runExperiment(const QString& options, const QString& model = dice()) {
+  return runDevs(experimentCall(model, options));
+}
+
+QByteArrayList linesOf(const QByteArray& bytes) { return bytes.trimmed().split('\n'); }
+
+/// Ranks on this machine, which talk through shared memory and the loopback interface alone.
+[[maybe_unused]] Outcome runUnderMpi(const QString& launcher, const QStringList& call) {
+  const QString options =
+      "-n 3 --host localhost:3 --oversubscribe --bind-to none --allow-run-as-root --mca plm isolated "
+      "--mca oob_tcp_if_include lo --mca pml ob1 --mca btl self,vader "
+      "--mca btl_vader_single_copy_mechanism none";
+  QProcess process;
+  process.start(launcher, options.split(' ') + QStringList{buildPath("bin/devs")} + call);
+  const bool finished = process.waitForFinished(patience);
+  return {finished ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
+}
+
+} // namespace
+
+class ExperimentCommandTest : public QObject {
+  Q_OBJECT
+
+private Q_SLOTS:
+  void initTestCase() {
+    QVERIFY(QDir::setCurrent(folder_.path()));
+    qputenv("XDG_CACHE_HOME", folder_.filePath("cache").toUtf8());
+  }
+
+  void runsTheSavedSetUp() {
+    const Outcome outcome = runExperiment("");
+    QCOMPARE(outcome.err, "");
+    QCOMPARE(outcome.out, "sides,response,n,mean,ci95_low,ci95_high\n1,/die.roll.pips:max,4,1,1,1\n"
+                          "2,/die.roll.pips:max,4,2,2,2\n3,/die.roll.pips:max,4,3,3,3\n");
+    QCOMPARE(runExperiment("--set sides=2 --replications 1").out,
+             "response,n,mean,ci95_low,ci95_high\n/die.roll.pips:max,1,2,,\n");
+    QCOMPARE(runExperiment("--response /die.roll:count --warmup 90.5").out,
+             "response,n,mean,ci95_low,ci95_high\n/die.roll:count,10,10,10,10\n");
+  }
+
+  void warmUpDiscardsObservationsNotState() {
+    writeFile("arrivals.csv", "time,port,value\n1,in,1\n2,in,2\n3,in,3\n");
+    const Outcome outcome = runExperiment("--response /station.waiting:mean --input arrivals.csv --warmup 5 --until 25",
+                                          sourcePath("tests/experiment/line.devs.json"));
+    QCOMPARE(linesOf(outcome.out).last(), "/station.waiting:mean,10,1.1,1.1,1.1");
+  }
+
+  void writesPairedDifferences() {
+    QCOMPARE(runExperiment("--differences - --baseline sides=2").out,
+             "sides,baseline sides,response,n,mean,ci95_low,ci95_high\n"
+             "1,2,/die.roll.pips:max,4,-1,-1,-1\n3,2,/die.roll.pips:max,4,1,1,1\n");
+  }
+
+  void anyNumberOfJobsGivesTheSameBytes() {
+    const QString options =
+        "--response /die.total:mean --response /die.roll.pips:p30 --sweep sides=2..9 --runs runs.csv --jobs ";
+    const Outcome one = runExperiment(options + "1");
+    const QByteArray runs = readFile("runs.csv");
+    QCOMPARE(linesOf(runs).size(), 81);
+    QCOMPARE(runExperiment(options + "7").out, one.out);
+    QCOMPARE(readFile("runs.csv"), runs);
+  }
+
+  void devsRunReproducesOneRun() {
+    const QByteArrayList runs =
+        linesOf(runExperiment("--response /die.total:final --sweep sides=50 --seed 9 --runs -").out);
+    QCOMPARE(runs[0], "sides,replication,/die.total:final,error");
+    const Outcome one = runDevs({"run", dice(), "--set", "sides=50", "--seed", "9", "--replication", "7", "--watch",
+                                 "/die.total", "--table", "-"});
+    QCOMPARE("50,7," + linesOf(one.out).last().split(',').last() + ",", runs[8]);
+    QVERIFY(runs[8].split(',')[2] != runs[7].split(',')[2]);
+  }
+
+  void aFailedRunLeavesTheRest() {
+    const Outcome outcome =
+        runExperiment("--response /die.total:final --sweep /die.fails_on=0,1 --replications 30 --runs runs.csv");
+    QCOMPARE(outcome.status, 1);
+    const auto failed = readFile("runs.csv").count("bad roll");
+    QVERIFY(failed > 0 && failed < 30);
+    QVERIFY(linesOf(outcome.out)[1].startsWith("0,/die.total:final,30,"));
+    QVERIFY(linesOf(outcome.out)[2].startsWith("1,/die.total:final," + QByteArray::number(30 - failed) + ","));
+    QVERIFY2(outcome.err.contains("/die.fails_on=1, replication"), outcome.err);
+  }
+
+  void aRefusedScenarioLeavesTheRest() {
+    const Outcome outcome = runExperiment("--response /station.waiting:max --sweep /station.service=-1,1 --until 5",
+                                          sourcePath("tests/experiment/line.devs.json"));
+    QCOMPARE(outcome.status, 1);
+    QVERIFY2(outcome.err.contains("/station.service=-1, replications 0 to 9"), outcome.err);
+    QCOMPARE(linesOf(outcome.out).last(), "1,/station.waiting:max,10,0,0,0");
+  }
+
+  void aStuckRunLeavesTheRest() {
+    const Outcome outcome =
+        runExperiment("--sweep /die.hangs=true,false --replications 1 --jobs 1 --script-seconds 0.5");
+    QCOMPARE(outcome.status, 1);
+    QVERIFY2(outcome.err.contains("/die.hangs=true, replication 0"), outcome.err);
+    QCOMPARE(linesOf(outcome.out).last(), "false,/die.roll.pips:max,1,6,,");
+  }
+
+  void refusals_data() {
+    QTest::addColumn<int>("status");
+    QTest::addColumn<QString>("message");
+    QTest::newRow("--response /die.total") << 2 << "names no statistic";
+    QTest::newRow("--response /die.total:median") << 2 << "'median'";
+    QTest::newRow("--response /dice.total:mean") << 1 << "/dice";
+    QTest::newRow("--response /die.totl:mean") << 0 << "no run gave a number for /die.totl:mean";
+    QTest::newRow("--sweep side=1,2") << 1 << "side";
+    QTest::newRow("--sweep sides=1:5") << 2 << "FROM..TO";
+    QTest::newRow("--sweep sides=1,2 --set sides=3") << 2 << "cannot be set";
+    QTest::newRow("--replications 0") << 2 << "at least one";
+    QTest::newRow("--replications 4000000") << 2 << "12000000 runs";
+    QTest::newRow("--jobs 0") << 2 << "--jobs";
+    QTest::newRow("--warmup 100") << 1 << "shorter than the run";
+    QTest::newRow("--out a.csv --runs a.csv") << 2 << "would overwrite";
+    QTest::newRow("--out missing/a.csv") << 1 << "missing/a.csv: cannot be written";
+    QTest::newRow("--differences - --baseline sides=9") << 2 << "no scenario has sides=9";
+  }
+  void refusals() {
+    QFETCH(int, status);
+    QFETCH(QString, message);
+    const Outcome outcome = runExperiment(QTest::currentDataTag());
+    QVERIFY2(outcome.err.contains(message.toUtf8()), outcome.err);
+    QCOMPARE(outcome.status, status);
+  }
+
+  void resumesAfterASignal_data() {
+    QTest::addColumn<int>("signal");
+    QTest::newRow("interrupt") << SIGINT;
+    QTest::newRow("kill") << SIGKILL;
+  }
+  void resumesAfterASignal() {
+    QFETCH(int, signal);
+    const QString options = "--response /die.total:mean --until 20000 --runs stopped.csv --replications ";
+    writeFile("stopped.csv", "");
+    QProcess process;
+    process.start(buildPath("bin/devs"), experimentCall(dice(), options + "100000"));
+    QTRY_VERIFY_WITH_TIMEOUT(linesOf(readFile("stopped.csv")).size() > 3, patience);
+    kill(static_cast<pid_t>(process.processId()), signal);
+    QVERIFY(process.waitForFinished(patience));
+    QCOMPARE(process.exitCode(), signal == SIGINT ? 130 : SIGKILL);
+    const auto kept = linesOf(readFile("stopped.csv")).size() - 1;
+
+    const QString count = QString::number(kept + 20);
+    const Outcome resumed = runExperiment(options + count + " --resume");
+    const QByteArray runs = readFile("stopped.csv");
+    QCOMPARE_GE(resumed.err.split(' ').value(2).toInt(), 3);
+    QCOMPARE(resumed.out, runExperiment(options + count).out);
+    QCOMPARE(runs, readFile("stopped.csv"));
+  }
+
+  void resumeTrustsWholeLinesOfTheSameExperiment() {
+    const QString options = "--response /die.roll:count --replications 2 --runs kept.csv --resume";
+    writeFile("copy.devs.json", readFile(dice()));
+    QCOMPARE(runExperiment(options + " --jobs 1", "copy.devs.json").status, 0);
+    // A forged first run shows that it is not made again, and the second is cut short.
+    const QByteArray ledger = readFile("kept.csv.resume").replace("0 0 100 ", "0 0 42 ");
+    writeFile("kept.csv.resume", ledger.chopped(3));
+    writeFile("copy.devs.json", readFile(dice()).replace("Rolls once", "Is rolled once"));
+    QCOMPARE(runExperiment(options, "copy.devs.json").status, 0);
+    const QByteArray runs = "replication,/die.roll:count,error\n0,42,\n1,100,\n";
+    QCOMPARE(readFile("kept.csv"), runs);
+
+    QVERIFY(runExperiment(options + " --seed 2", "copy.devs.json").err.contains("have changed"));
+    writeFile("copy.devs.json", readFile(dice()).replace("return 1", "return 2"));
+    const Outcome refused = runExperiment(options, "copy.devs.json");
+    QCOMPARE(refused.status, 1);
+    QVERIFY2(refused.err.contains("the model has changed"), refused.err);
+    QCOMPARE(readFile("kept.csv"), runs);
+    QCOMPARE(readFile("kept.csv.resume"), ledger);
+  }
+
+  void ranksGiveTheSameBytes() {
+#ifdef DEVS_MPIEXEC
+    const QString options =
+        "--response /die.total:mean --sweep /die.fails_on=0,1 --until 5000 --replications 60 --runs runs.csv";
+    const Outcome alone = runExperiment(options);
+    const QByteArray runs = readFile("runs.csv");
+    QVERIFY(QFile::remove("runs.csv"));
+    const Outcome shared = runUnderMpi(DEVS_MPIEXEC, experimentCall(dice(), options));
+    QVERIFY2(shared.err.contains(alone.err), shared.err);
+    QCOMPARE(shared.status, 1);
+    QCOMPARE(shared.out, alone.out);
+    QCOMPARE(readFile("runs.csv"), runs);
+
+    const Outcome threaded = runUnderMpi(DEVS_MPIEXEC, experimentCall(dice(), "--jobs 2"));
+    QCOMPARE(threaded.status, 0);
+    QCOMPARE(threaded.out, runExperiment("").out);
+    QCOMPARE(runUnderMpi(DEVS_MPIEXEC, experimentCall("absent.devs.json", "")).err.count("cannot be read"), 1);
+#else
+    QSKIP("built without MPI");
+#endif
+  }
+
+private:
+  QTemporaryDir folder_;
+};
+
+QTEST_GUILESS_MAIN(ExperimentCommandTest)
+#include "experiment_command_test.moc"

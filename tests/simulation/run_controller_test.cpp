@@ -1,0 +1,450 @@
+#include "run_fixture.h"
+#include "series/recording.h"
+#include "simulation/checkpoints.h"
+
+#include <devs/block.h>
+
+#include <QElapsedTimer>
+#include <QSignalSpy>
+
+#include <random>
+
+using namespace devs;
+using namespace devs::gui;
+using namespace devs::test;
+
+namespace {
+
+/// The one atomic /a, with its output coupled to its input.
+std::string loneScript(const std::string& script, const std::string& simulation = R"({"until": 10})") {
+  return R"({"format": "devs-studio", "version": 1, "root": "Top", "simulation": )" + simulation +
+         R"(, "types": {"A": {"inputs": ["in"], "outputs": ["out"], "script": )" + toJson(script) +
+         R"(}, "Top": {"components": [{"name": "a", "type": "A"}], "couplings": [{"from": "a.out", "to": "a.in"}]}}})";
+}
+
+/// Randomly wired atomics that mix all they receive into their state. Each burns time, so that checkpoints are taken.
+std::string randomNetwork(std::mt19937& random) {
+  const std::string script = R"(
+    function init() return { hash = 1, wait = random.integer(0, 2) } end
+    function ta(s) return s.wait end
+    function internal(s, p)
+      for i = 1, 30000 do s.hash = (s.hash * 31 + p.salt) % 1000003 end
+      s.wait = random.integer(0, 3)
+      emit('out', s.hash)
+    end
+    function external(s, e, bag)
+      for _, v in bag:each() do s.hash = (s.hash * 17 + v) % 1000003 end
+      s.wait = math.max(s.wait - e, 0)
+      if s.hash % 5 == 0 then emit('out', s.hash) end
+    end)";
+  const std::array confluences{"internal-first", "external-first"};
+  const unsigned count = 2 + random() % 4;
+  std::vector<Value> components;
+  std::vector<Value> couplings;
+  const auto name = [](unsigned index) { return "a" + std::to_string(index); };
+  for (unsigned index = 0; index < count; ++index) {
+    components.push_back(
+        Value::record({{"name", name(index)}, {"type", "A"}, {"confluence", confluences[random() % 2]}}));
+    for (int wire = 0; wire < 2; ++wire) {
+      couplings.push_back(Value::record({{"from", name(index) + ".out"}, {"to", name(random() % count) + ".in"}}));
+    }
+  }
+  return R"({"format": "devs-studio", "version": 1, "root": "Top", "simulation": {"until": 60, "seed": )" +
+         std::to_string(random() % 1000) +
+         R"(}, "types": {"A": {"inputs": ["in"], "outputs": ["out"], "parameters": {"salt": 1}, "script": )" +
+         toJson(script) + R"(}, "Top": {"components": )" + toJson(Value::list(components)) + R"(, "couplings": )" +
+         toJson(Value::list(couplings)) + "}}}";
+}
+
+void moveAtRandom(Rig& rig, std::mt19937& random) {
+  switch (random() % 9) {
+  case 0:
+    rig.run.setPace(random() % 2 == 0 ? Pace() : Pace{.kind = Pace::Kind::RoundsPerSecond, .rate = 2000});
+    rig.run.run();
+    QTest::qWait(static_cast<int>(random() % 20));
+    rig.run.pause();
+    break;
+  case 1:
+    rig.run.step();
+    break;
+  case 2:
+    rig.run.stepRound();
+    break;
+  case 3:
+    rig.run.stepBack();
+    break;
+  case 4:
+    rig.run.stepRoundBack();
+    break;
+  case 5:
+    rig.run.seek(endOfStep(static_cast<Ticks>(random() % 50) * unit));
+    break;
+  case 6:
+    rig.run.seek({.time = static_cast<Ticks>(random() % 50) * unit, .round = static_cast<std::uint32_t>(random() % 3)});
+    break;
+  default:
+    if (rig.frame().network) {
+      rig.run.inject({.moment = {.time = rig.frame().cursor.time + static_cast<Ticks>(random() % 3) * 5 * unit},
+                      .port = rig.input("/a" + std::to_string(random() % 2), random() % 2 == 0 ? "in" : "salt"),
+                      .value = random() % 100});
+    }
+  }
+}
+
+std::string describeAtomics(const std::vector<AtomicView>& atomics) {
+  std::string text;
+  for (const AtomicView& atomic : atomics) {
+    text += atomic.component + toJson(Value::record(atomic.state)) + std::to_string(atomic.deadline) + "\n";
+  }
+  return text;
+}
+
+std::string describeAtomics(const Simulator& simulator) {
+  std::vector<AtomicView> atomics;
+  for (const ComponentId id : simulator.network().children(rootComponent)) {
+    atomics.push_back({.component = simulator.network().name(id), .state = {}, .deadline = simulator.deadline(id)});
+    for (const char* name : {"hash", "wait"}) {
+      atomics.back().state.push_back({name, simulator.variable(id, simulator.variableIndex(id, name))});
+    }
+  }
+  return describeAtomics(atomics);
+}
+
+using Samples = std::vector<std::pair<Moment, double>>;
+
+Samples recordedSamples(const RunController& run, const std::string& address) {
+  Samples samples;
+  const Series* series = run.series().find({.address = address});
+  for (std::size_t index = 0; series != nullptr && index < series->size(); ++index) {
+    samples.emplace_back((*series)[index].moment(), (*series)[index].level);
+  }
+  return samples;
+}
+
+Samples straightHashes(Simulator simulator, Moment last) {
+  const ComponentId id = simulator.network().find("/a0").value();
+  Samples samples;
+  do {
+    const double hash = simulator.variable(id, simulator.variableIndex(id, "hash")).number();
+    if (samples.empty() || samples.back().second != hash) {
+      samples.emplace_back(simulator.now(), hash);
+    }
+  } while (simulator.now() < last && simulator.round());
+  return samples;
+}
+
+model::Plot plotOf(const std::string& address) { return {.series = {{.address = address}}}; }
+
+struct Uncopyable {
+  static void describe(Block<Uncopyable>& block) {
+    block.show("n", [](const Uncopyable& atomic) { return *atomic.count; });
+  }
+  [[nodiscard]] Ticks ta() const { return unit; }
+  void internal(Context& /*context*/) { ++*count; }
+
+  std::unique_ptr<int> count = std::make_unique<int>(0);
+};
+
+} // namespace
+
+class RunControllerTest : public QObject {
+  Q_OBJECT
+
+private Q_SLOTS:
+  void anyMixOfMovesEqualsAStraightRun_data() {
+    QTest::addColumn<unsigned>("seed");
+    for (unsigned seed = 1; seed <= 10; ++seed) {
+      QTest::addRow("seed %u", seed) << seed;
+    }
+  }
+
+  void anyMixOfMovesEqualsAStraightRun() {
+    QFETCH(unsigned, seed);
+    std::mt19937 random(seed);
+    Rig rig(randomNetwork(random));
+    rig.run.setPlots({plotOf("/a0.hash")});
+    rig.run.step();
+    for (int turn = 0; turn < 12; ++turn) {
+      for (unsigned burst = 1 + random() % 3; burst > 0; --burst) {
+        moveAtRandom(rig, random);
+      }
+      QVERIFY(rig.settle());
+      QVERIFY2(!rig.frame().failure, rig.frame().failure.value_or(Failure()).message.c_str());
+      Simulator straight = rig.straight();
+      runThrough(straight, rig.frame().cursor);
+      QCOMPARE(straight.now(), rig.frame().cursor);
+      QCOMPARE(straight.counts(), rig.frame().counts);
+      QCOMPARE(describeAtomics(rig.frame().atomics), describeAtomics(straight));
+    }
+    QCOMPARE(recordedSamples(rig.run, "/a0.hash"), straightHashes(rig.straight(), rig.frame().head));
+  }
+
+  void stepsAndRoundsGoBothWays() {
+    Rig rig(clockModel);
+    const auto after = [&](void (RunController::*move)()) {
+      (rig.run.*move)();
+      return rig.settle() ? rig.frame().cursor : Moment{.time = -1};
+    };
+    QCOMPARE(after(&RunController::step), (Moment{unit, 2}));
+    QCOMPARE(after(&RunController::stepRound), (Moment{2 * unit, 1}));
+    QVERIFY(rig.frame().inStep);
+    QCOMPARE(after(&RunController::step), (Moment{2 * unit, 2}));
+    QCOMPARE(after(&RunController::stepRoundBack), (Moment{2 * unit, 1}));
+    QCOMPARE(after(&RunController::stepRoundBack), (Moment{unit, 2}));
+    QCOMPARE(after(&RunController::stepBack), Moment{});
+    QCOMPARE(after(&RunController::stepBack), Moment{});
+    QCOMPARE(rig.frame().head, (Moment{2 * unit, 2}));
+    QCOMPARE(rig.frame().schedule.at(0).deadline, unit);
+  }
+
+  void framesShowMessagesCrossingTheLevel() {
+    Rig rig(clockModel);
+    rig.run.step();
+    QVERIFY(rig.settle());
+    QCOMPARE(rig.frame().rounds.size(), 2U);
+    QCOMPARE(rig.frame().rounds[0].messages.at(0).from, (WireSource{"clock", "tick"}));
+    QCOMPARE(rig.frame().rounds[0].transitions.at(1).component, "box");
+    QCOMPARE(rig.frame().rounds[1].messages.at(0).from, (WireSource{"box", "out"}));
+
+    rig.run.setLevel("/box");
+    rig.run.seek({.time = 3 * unit, .round = 1});
+    QVERIFY(rig.settle());
+    QVERIFY(rig.frame().jumped);
+    QCOMPARE(rig.frame().rounds.size(), 1U);
+    QCOMPARE(rig.frame().rounds[0].messages.at(0).from, (WireSource{"", "in"}));
+    QCOMPARE(rig.frame().atomics.at(0).state.at(0).value, Value(6));
+  }
+
+  void anAtomicThatCannotBeCopiedIsReplayedFromTheStart() {
+    Rig rig(R"({"format": "devs-studio", "version": 1, "root": "Top", "simulation": {"until": 2e6},
+                "types": {"Top": {"components": [{"name": "a", "type": "test.Uncopyable"}]}}})");
+    rig.library->add(makeType<Uncopyable>("test.Uncopyable"));
+    rig.run.run();
+    rig.run.seek(endOfStep(never));
+    rig.run.stepBack();
+    QVERIFY(rig.settle());
+    QCOMPARE(rig.frame().atomics.at(0).state.at(0).value, Value(1'999'999));
+  }
+
+  void aSeriesTickedLateGetsItsPast() {
+    Rig rig(clockModel);
+    rig.run.seek(endOfStep(3 * unit));
+    rig.run.stepBack();
+    QVERIFY(rig.settle());
+    const QSignalSpy filled(&rig.run, &RunController::seriesFilled);
+    rig.run.setPlots({plotOf("/box/adder.sum"), plotOf("/nowhere.x")});
+    rig.run.seek(endOfStep(4 * unit));
+    QVERIFY(rig.settle());
+    QTRY_COMPARE_WITH_TIMEOUT(filled.size(), 1, patience);
+    const Samples sums{{{0, 0}, 0}, {{unit, 1}, 1}, {{2 * unit, 1}, 3}, {{3 * unit, 1}, 6}, {{4 * unit, 1}, 10}};
+    QCOMPARE(recordedSamples(rig.run, "/box/adder.sum"), sums);
+    QVERIFY(!rig.run.series().refusal({.address = "/nowhere.x"}).empty());
+  }
+
+  void breakpointsPauseAFullSpeedRun_data() {
+    QTest::addColumn<QString>("kind");
+    QTest::addColumn<QString>("address");
+    QTest::addColumn<QString>("condition");
+    QTest::addColumn<QList<int>>("times");
+    QTest::newRow("transition") << "transition" << "/box/adder" << "external" << QList{1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
+    QTest::newRow("other kind") << "transition" << "/clock" << "external" << QList<int>();
+    QTest::newRow("message") << "message" << "/box.in" << "value % 4 == 0" << QList{4, 8};
+    QTest::newRow("becomes true") << "condition" << "/box/adder" << "sum > 10" << QList{5};
+  }
+
+  void breakpointsPauseAFullSpeedRun() {
+    QFETCH(QString, kind);
+    QFETCH(QString, address);
+    QFETCH(QString, condition);
+    Rig rig(clockModel);
+    rig.run.setBreakpoints({{kind.toStdString(), address.toStdString(), condition.toStdString()},
+                            {.kind = "transition", .address = "/clock", .enabled = false}});
+    QList<int> paused;
+    while (rig.run.state() != RunState::Finished) {
+      rig.run.run();
+      QVERIFY(rig.settle());
+      if (!rig.frame().pauseReason.empty()) {
+        paused << static_cast<int>(rig.frame().cursor.time / unit);
+      }
+    }
+    QTEST(paused, "times");
+  }
+
+  void aBreakpointThatCannotBeCheckedSaysWhy() {
+    for (const auto& [breakpoint, cause] :
+         std::vector<std::pair<model::Breakpoint, QString>>{{{"condition", "/clock", "waiting > 1"}, "waiting"},
+                                                            {{"condition", "/clock", "n + 1"}, "not true or false"},
+                                                            {{"transition", "/gone"}, "no atomic '/gone'"},
+                                                            {{"message", "/clock.n"}, "not a port"}}) {
+      Rig rig(clockModel);
+      rig.run.setBreakpoints({breakpoint});
+      rig.run.run();
+      QVERIFY(rig.settle());
+      QCOMPARE(rig.run.state(), RunState::Paused);
+      QVERIFY2(QString::fromStdString(rig.frame().pauseReason).contains(cause), rig.frame().pauseReason.c_str());
+    }
+  }
+
+  void injectingInThePastDiscardsTheFuture() {
+    Rig rig(clockModel);
+    const QSignalSpy discarded(&rig.run, &RunController::futureDiscarded);
+    rig.run.seek(endOfStep(5 * unit));
+    QVERIFY(rig.settle());
+    rig.run.inject({.port = rig.input("/box", "in"), .value = 1000});
+    rig.run.seek(endOfStep(7 * unit));
+    rig.run.seek(endOfStep(2 * unit));
+    rig.run.inject({.port = rig.input("/box/adder", "in"), .value = 100});
+    rig.run.setLevel("/box");
+    rig.run.run();
+    QVERIFY(rig.settle());
+    QCOMPARE(discarded.size(), 1);
+    QCOMPARE(rig.run.journal().size(), 1U);
+    QCOMPARE(rig.frame().atomics.at(0).state.at(0).value, Value(155));
+  }
+
+  void aFailureKeepsWhatItsRoundPrinted() {
+    Rig rig(loneScript("function ta() return 1 end\nfunction internal() print('at', now()) assert(now() < 2) end"));
+    rig.run.run();
+    QVERIFY(rig.settle());
+    QCOMPARE(rig.frame().failure->line, 2);
+    QCOMPARE(rig.frame().failure->type, "A");
+    QCOMPARE(rig.frame().failure->printed.size(), 1U);
+    QVERIFY(rig.frame().failure->printed[0].starts_with("/a: at\t2"));
+  }
+
+  void aFaultyModelIsRefused() {
+    Rig rig(clockModel);
+    rig.model.findType("Top")->components[0].type = "Clok";
+    rig.run.run();
+    QVERIFY(rig.settle());
+    QCOMPARE(rig.run.state(), RunState::Failed);
+    QVERIFY(QString::fromStdString(rig.frame().failure->message).contains("Clok"));
+    QCOMPARE(rig.frame().failure->item, rig.model.findType("Top")->components[0].id);
+  }
+
+  void onlySteppingIsStrict() {
+    Rig rig(loneScript("function ta(s) s.asked = now() return 1 end"));
+    rig.run.run();
+    QVERIFY(rig.settle());
+    QCOMPARE(rig.run.state(), RunState::Finished);
+    rig.run.reset();
+    rig.run.step();
+    QVERIFY(rig.settle());
+    QCOMPARE(rig.run.state(), RunState::Failed);
+  }
+
+  void anEditStopsTheRunAndTheNextStartsAnew() {
+    Rig rig(clockModel);
+    rig.model.simulation.until.reset();
+    rig.run.run();
+    QTRY_VERIFY_WITH_TIMEOUT(rig.frame().counts.steps > 0, patience);
+    rig.model.findType("Clock")->parameters[0].value = 7;
+    rig.run.outdate();
+    QVERIFY(rig.run.outdated());
+    QCOMPARE(rig.run.state(), RunState::Paused);
+    rig.run.step();
+    QVERIFY(rig.settle());
+    QVERIFY(!rig.run.outdated());
+    QCOMPARE(rig.frame().head.time, 7 * unit);
+  }
+
+  void aLaterEndTimeExtendsTheRunAndAnEarlierOneOutdatesIt() {
+    Rig rig(clockModel);
+    rig.run.run();
+    QVERIFY(rig.settle());
+    QVERIFY(rig.frame().complete);
+    rig.run.setUntil(12);
+    QTRY_COMPARE_WITH_TIMEOUT(rig.run.state(), RunState::Paused, patience);
+    rig.run.step();
+    QVERIFY(rig.settle());
+    QCOMPARE(rig.frame().cursor.time, 11 * unit);
+    rig.run.setUntil(5);
+    QTRY_VERIFY_WITH_TIMEOUT(rig.run.outdated(), patience);
+  }
+
+  void pacedRunsAreNeverEarly() {
+    // Ten steps of two rounds: 10 × 0.02 s in real time, and 19 gaps of 0.01 s by rounds.
+    for (const Pace pace : {Pace{Pace::Kind::SecondsPerUnit, 0.02}, Pace{Pace::Kind::RoundsPerSecond, 100}}) {
+      Rig rig(clockModel);
+      rig.run.setPace(pace);
+      QElapsedTimer timer;
+      timer.start();
+      rig.run.run();
+      QVERIFY(rig.settle());
+      QVERIFY(timer.elapsed() >= 190);
+      QCOMPARE(rig.frame().counts.steps, 10U);
+    }
+  }
+
+  void aLongWaitEndsWithAChangeOfPace() {
+    Rig rig(clockModel);
+    rig.run.setPace({.kind = Pace::Kind::SecondsPerUnit, .rate = 1e6});
+    rig.run.run();
+    QTest::qWait(50);
+    rig.run.setPace({});
+    QVERIFY(rig.settle());
+    QCOMPARE(rig.run.state(), RunState::Finished);
+  }
+
+  void checkpointsAreThinnedToTheirBudget() {
+    Rig rig(clockModel);
+    rig.model.simulation.until.reset();
+    Simulator simulator = rig.straight();
+    const std::size_t budget = std::size_t{64} << 20;
+    Checkpoints checkpoints(budget);
+    for (int step = 0; step < 1000; ++step) {
+      simulator.step();
+      checkpoints.add(std::make_shared<Checkpoint>(simulator, 0));
+      QVERIFY(checkpoints.bytes() <= budget);
+    }
+    QCOMPARE(checkpoints.latest(simulator.now())->moment(), simulator.now());
+    QVERIFY(checkpoints.latest(endOfStep(500 * unit))->moment().time > 250 * unit);
+  }
+
+  // Last, since the stuck script keeps a processor busy until the program ends.
+  void aFailureLeavesTheCursorAtTheLastCompleteRound_data() {
+    QTest::addColumn<QString>("script");
+    QTest::addColumn<QString>("simulation");
+    QTest::addColumn<QString>("cause");
+    QTest::addColumn<int>("time");
+    QTest::addColumn<unsigned>("round");
+    const QString ticking = "function ta() return 1 end\nfunction internal() if now() == 3 then %1 end end";
+    QTest::newRow("error") << ticking.arg("error('boom')") << "{}" << "boom" << 2 << 1U;
+    QTest::newRow("stuck") << ticking.arg("string.find(string.rep('a', 400), '.-.-.-.-b')") << "{}" << "second" << 2
+                           << 1U;
+    QTest::newRow("loop") << ticking.arg("emit('out')") + " function external() emit('out') end"
+                          << R"({"max_rounds": 50})" << "zero-time loop" << 3 << 50U;
+    QTest::newRow("far") << "function ta() return now() < 2 and 1 or 1e20 end" << "{}" << "resolution" << 2 << 1U;
+  }
+
+  void aFailureLeavesTheCursorAtTheLastCompleteRound() {
+    QFETCH(QString, script);
+    QFETCH(QString, simulation);
+    QFETCH(QString, cause);
+    QFETCH(int, time);
+    QFETCH(unsigned, round);
+    Rig rig(loneScript(script.toStdString(), simulation.toStdString()));
+    rig.limits.secondsPerCall = cause == "second" ? 0.5 : 10;
+    const QSignalSpy failed(&rig.run, &RunController::failed);
+    rig.run.run();
+    QVERIFY(rig.settle());
+    QCOMPARE(rig.run.state(), RunState::Failed);
+    QCOMPARE(failed.size(), 1);
+    const Failure failure = rig.frame().failure.value();
+    QVERIFY2(QString::fromStdString(failure.message).contains(cause), failure.message.c_str());
+    QCOMPARE(failure.culprits, std::vector<std::string>{"/a"});
+    QCOMPARE(failure.zeroTimeLoop, cause == "zero-time loop");
+    QCOMPARE(rig.frame().cursor, (Moment{time * unit, round}));
+
+    rig.run.stepRoundBack();
+    QVERIFY(rig.settle());
+    QCOMPARE(rig.run.state(), RunState::Paused);
+    rig.run.step();
+    rig.run.step();
+    QVERIFY(rig.settle());
+    QCOMPARE(rig.frame().cursor, (Moment{time * unit, round}));
+  }
+};
+
+QTEST_GUILESS_MAIN(RunControllerTest)
+#include "run_controller_test.moc"

@@ -21,7 +21,7 @@ void declare(NameIndex& index, const std::string& name, std::size_t position, co
   } else if (!isName(name)) {
     faults.error(place(), "the name " + quote(name) + " may not hold '/' or '.'");
   }
-  if (!index.emplace(name, position).second && !name.empty()) {
+  if (!index.add(name, position) && !name.empty()) {
     faults.error(place(), std::string("another ") + what + " is already named " + quote(name));
   }
 }
@@ -147,7 +147,7 @@ void Definitions::link(Definition& definition) {
     return;
   }
   const Type& type = *definition.source;
-  definition.components.reserve(type.components.size());
+
   for (const Component& component : type.components) {
     declare(definition.components, component.name, definition.parts.size(), "component", faults_,
             [&] { return Place::of(type, component) / "name"; });
@@ -178,8 +178,8 @@ void Definitions::checkComponent(const Type& type, const Component& component, c
 }
 
 const Definition* Definitions::find(const std::string& name) {
-  if (const auto known = byName_.find(name); known != byName_.end()) {
-    return &definitions_[known->second];
+  if (const auto known = byName_.find(name)) {
+    return &definitions_[*known];
   }
   const AtomicTypePtr native = library_.find(name);
   if (!native) {
@@ -188,10 +188,10 @@ const Definition* Definitions::find(const std::string& name) {
   const auto number = static_cast<std::uint32_t>(definitions_.size());
   Definition& definition = definitions_.emplace_back(Definition{.number = number, .name = name, .atomic = native});
   for (const ParameterSpec& spec : native->info().parameters) {
-    definition.parameters.emplace(spec.name, definition.defaults.size());
+    definition.parameters.add(spec.name, definition.defaults.size());
     definition.defaults.push_back({spec.name, spec.defaultValue});
   }
-  byName_.emplace(definition.name, number);
+  byName_.add(definition.name, number);
   return &definition;
 }
 

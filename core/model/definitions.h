@@ -1,15 +1,13 @@
 #pragma once
 
 #include "model/faults.h"
+#include "model/name_index.h"
 #include "script/expression.h"
 
 #include <deque>
 #include <span>
-#include <unordered_map>
 
 namespace devs::model {
-
-using NameIndex = std::unordered_map<std::string_view, std::uint32_t>;
 
 /// A type of the file or of a plugin, with its names looked up and its defaults evaluated.
 struct Definition {

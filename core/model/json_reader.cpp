@@ -193,7 +193,10 @@ void requireKnownFormat(Json file) {
   if (!version) {
     file.refuse("the key 'version' is missing; this program reads version " + known);
   }
-  if (!(version->value() == Value(formatVersion))) {
+  if (!version->is(Json::Kind::Number)) {
+    version->refuse("'version' must be a number, with no quotes; this program reads version " + known);
+  }
+  if (version->value().number() != formatVersion) {
     version->refuse("the file has version " + layOut(*version) + ", and this program reads version " + known);
   }
 }

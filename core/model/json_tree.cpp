@@ -32,10 +32,34 @@ struct SharedCursor {
 };
 
 /// The parser's message without its code and its position, and without the input that it quotes, which may be huge.
-std::string syntaxReason(std::string_view message) {
+std::string_view syntaxReason(std::string_view message) {
   const std::size_t dash = message.find(" - ");
   message.remove_prefix(dash == std::string_view::npos ? message.find("] ") + 2 : dash + 3);
-  return "this is not valid JSON: " + std::string(message.substr(0, message.find("; last read")).substr(0, 200));
+  return message.substr(0, message.find("; last read")).substr(0, 200);
+}
+
+/// Names the habits from other languages that JSON does not allow. `offset` is where the parser gave up.
+std::string_view syntaxAdvice(std::string_view source, std::size_t offset) {
+  const std::string_view rest = source.substr(std::min(offset, source.size()));
+  const std::string_view before = source.substr(0, offset);
+  const std::size_t previous = before.find_last_not_of(" \t\r\n");
+  if (rest.starts_with('/') || rest.starts_with('#')) {
+    return "comments are not allowed";
+  }
+  if (rest.starts_with("Infinity") || rest.starts_with("inf") || rest.starts_with("NaN")) {
+    return "numbers must be finite; a parameter is made infinite with \"=inf\"";
+  }
+  if (rest.starts_with('\'') || rest.starts_with("“")) {
+    return "texts and keys go in straight double quotes";
+  }
+  if (rest.starts_with("```")) {
+    return "remove the Markdown fence around the model";
+  }
+  if ((rest.starts_with('}') || rest.starts_with(']')) && previous != std::string_view::npos &&
+      before[previous] == ',') {
+    return "no comma may follow the last entry";
+  }
+  return {};
 }
 
 } // namespace
@@ -76,7 +100,9 @@ public:
   }
   bool parse_error(std::size_t position, const std::string& /*token*/,
                    const nlohmann::json::exception& error) override {
-    tree_.refuse(position - 1, syntaxReason(error.what()));
+    const std::string_view advice = syntaxAdvice(tree_.source_, position - 1);
+    tree_.refuse(position - 1,
+                 "this is not valid JSON: " + std::string(advice.empty() ? syntaxReason(error.what()) : advice));
   }
 
 private:

@@ -23,12 +23,12 @@ std::string placeOverride(const Parameter& given, Overrides* node, const Definit
     const std::string_view step = path.substr(0, path.find('/'));
     path.remove_prefix(std::min(step.size() + 1, path.size()));
     const auto found = type->components.find(step);
-    if (found == type->components.end()) {
+    if (!found) {
       return "type " + quote(type->name) + " has no component " + quote(step) +
              (type->isCoupled() ? faults.hint(step, type->source->components, &Component::name) : "");
     }
-    node = &node->components[found->second];
-    type = type->parts[found->second];
+    node = &node->components[*found];
+    type = type->parts[*found];
     if (type == nullptr) {
       return {};
     }

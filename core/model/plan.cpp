@@ -66,7 +66,8 @@ Ports declaredPorts(const Definition& type) { return {type.source->inputs, type.
 
 Plan::Plan(const Model& model, const Library& library, const BuildOptions& options)
     : settings_(checkSettings(model.simulation, options.until, faults_)),
-      definitions_(model, library, options.scriptLimits, faults_), firstOfType_(definitions_.size()) {
+      definitions_(model, library, options.scriptLimits, faults_), firstOfType_(definitions_.size()),
+      latestAtomic_(definitions_.size()) {
   checkKeys(model, faults_);
   if (const Definition* root = definitions_.root()) {
     const Overrides overrides = Overrides::sort(options.overrides, *root, faults_);
@@ -82,7 +83,7 @@ Plan::Plan(const Model& model, const Library& library, const BuildOptions& optio
       unfold(*type, nullptr);
     }
   }
-  instanceByKey_ = {};
+  coupledByKey_ = {};
 }
 
 std::unordered_map<Id, std::shared_ptr<const Ports>> Plan::ports() const {
@@ -111,7 +112,7 @@ void Plan::unfold(const Definition& top, const Overrides* overrides) {
 Instance& Plan::open(const Definition& type, std::vector<Field> given, const Overrides* overrides) {
   std::vector<Field> scope = type.defaults;
   for (Field& parameter : given) {
-    scope[type.parameters.at(parameter.name)].value = std::move(parameter.value);
+    scope[*type.parameters.find(parameter.name)].value = std::move(parameter.value);
   }
   Instance& instance = instances_.emplace_back();
   instance.parts.reserve(type.parts.size());
@@ -139,7 +140,7 @@ void Plan::resolveNextComponent() {
   } else if (overrides != nullptr) {
     part = &open(*type, std::move(given), overrides);
   } else {
-    const Instance*& known = instanceByKey_[keyOf(*type, given)];
+    const Instance*& known = coupledByKey_[keyOf(*type, given)];
     part = known = known != nullptr ? known : &open(*type, std::move(given), nullptr);
   }
 }
@@ -190,7 +191,7 @@ Value Plan::evaluate(const Definition& type, const Parameter& parameter, bool is
   try {
     Value value = definitions_.evaluate(parameter.value, scope);
     if (type.source == nullptr) {
-      checkParameter(type.atomic->info().parameters[type.parameters.at(parameter.name)], value);
+      checkParameter(type.atomic->info().parameters[*type.parameters.find(parameter.name)], value);
     }
     return value;
   } catch (const ParameterError& error) {
@@ -204,15 +205,17 @@ Value Plan::evaluate(const Definition& type, const Parameter& parameter, bool is
 
 const Instance& Plan::atomic(const Definition& type, std::vector<Field> given) {
   std::string key = keyOf(type, given);
-  if (const auto known = instanceByKey_.find(key); known != instanceByKey_.end()) {
-    return *known->second;
+  auto& [latestKey, latest] = latestAtomic_[type.number];
+  // Values that were refused are looked at again, so that each component that has them is reported.
+  if (latest != nullptr && key == latestKey && !latest->shape->guessed) {
+    return *latest;
   }
-  const Shape& shape = type.source != nullptr ? shapeOf(type, declaredPorts(type), false) : nativeShape(type, given);
-  const Instance& instance = instances_.emplace_back(Instance{&shape, std::move(given)});
-  if (!shape.guessed) { // Otherwise the next component with these values must be refused as well.
-    instanceByKey_.emplace(std::move(key), &instance);
-  }
-  return instance;
+  const Shape& shape = type.source == nullptr ? nativeShape(type, given)
+                       : latest != nullptr    ? *latest->shape
+                                              : shapeOf(type, declaredPorts(type), false);
+  latestKey = std::move(key);
+  latest = &instances_.emplace_back(Instance{&shape, std::move(given)});
+  return *latest;
 }
 
 const Shape& Plan::nativeShape(const Definition& type, std::span<const Field> given) {
@@ -224,7 +227,7 @@ const Shape& Plan::nativeShape(const Definition& type, std::span<const Field> gi
     }
     for (const Field& parameter : fields) {
       if (!isUnknown(parameter)) {
-        values[type.parameters.at(parameter.name)] = parameter.value;
+        values[*type.parameters.find(parameter.name)] = parameter.value;
       }
     }
     return type.atomic->ports(Parameters(type.atomic->info().parameters, values));

@@ -9,8 +9,8 @@
 
 namespace devs::model {
 
-/// A type with values for its parameters. Components with the same type and values share one, so a model of a
-/// million atomics from nested types may have a dozen.
+/// A type with values for its parameters. Coupled components with the same type and values share one, so a
+/// model of a million atomics from nested types may have a dozen.
 struct Instance {
   const Shape* shape = nullptr;
   /// Those that were given; the rest keep their defaults.
@@ -60,8 +60,10 @@ private:
   /// Whether coupled components are entered. If not, each stands for the first instance of its type.
   bool descend_ = false;
   std::deque<Instance> instances_;
-  std::unordered_map<std::string, const Instance*> instanceByKey_;
+  std::unordered_map<std::string, const Instance*> coupledByKey_;
   std::vector<const Instance*> firstOfType_;
+  /// For each atomic type, its latest key and instance. A table of all would cost more than it saves.
+  std::vector<std::pair<std::string, const Instance*>> latestAtomic_;
   std::map<std::tuple<const Definition*, Ports, bool>, Shape> shapeByPorts_;
   std::map<std::pair<const Definition*, std::vector<const Shape*>>, Shape> shapeByParts_;
   /// Each is reported for the first instance only, and an expression that failed is not tried again.

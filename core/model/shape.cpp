@@ -9,7 +9,7 @@ namespace {
 NameIndex indexOf(const std::vector<std::string>& names) {
   NameIndex index;
   for (std::size_t position = 0; position < names.size(); ++position) {
-    index.emplace(names[position], position);
+    index.add(names[position], position);
   }
   return index;
 }
@@ -32,11 +32,11 @@ public:
     ComponentId component = 0;
     if (!end.component.empty()) {
       const auto found = shape_.definition->components.find(end.component);
-      if (found == shape_.definition->components.end()) {
+      if (!found) {
         return refuse("there is no component " + quote(end.component) +
                       faults_.hint(end.component, type_.components, &Component::name));
       }
-      component = found->second + 1;
+      component = *found + 1;
     }
     const Shape* owner = component == 0 ? &shape_ : parts_[component - 1];
     if (owner == nullptr) {
@@ -45,13 +45,13 @@ public:
 
     const Side side = isStart == (component == 0) ? Side::Input : Side::Output;
     const NameIndex& ports = side == Side::Input ? owner->inputs : owner->outputs;
-    if (const auto port = ports.find(end.port); port != ports.end()) {
-      return Endpoint{component, side, port->second};
+    if (const auto port = ports.find(end.port)) {
+      return Endpoint{component, side, *port};
     }
     const NameIndex& parameters = owner->definition->parameters;
     if (const auto parameter = parameters.find(end.port);
-        side == Side::Input && parameter != parameters.end() && isLive(*owner->definition, parameter->second)) {
-      return Endpoint{component, Side::Parameter, parameter->second};
+        side == Side::Input && parameter && isLive(*owner->definition, *parameter)) {
+      return Endpoint{component, Side::Parameter, *parameter};
     }
     return owner->guessed ? std::nullopt : refuse(whyMissing(*owner, end, side, isStart));
   }

@@ -64,7 +64,10 @@ private Q_SLOTS:
     const QString head = "{`format`: `devs-studio`, `version`: 1,\n";
     QTest::newRow("empty") << "" << "line 1, column 1: this is not valid JSON: unexpected end of input";
     QTest::newRow("columns count characters") << "{\n `süd`: ?}" << "line 2, column 9: this is not valid JSON";
-    QTest::newRow("trailing comma") << head + "}" << "line 2, column 1: this is not valid JSON: unexpected '}'";
+    QTest::newRow("trailing comma") << head + "}" << "line 2, column 1: this is not valid JSON: no comma may";
+    QTest::newRow("comment") << head + "// note" << "line 2, column 1: this is not valid JSON: comments are not";
+    QTest::newRow("infinity") << head + "`x`: Infinity"
+                              << "line 2, column 6: this is not valid JSON: numbers must be finite";
     QTest::newRow("duplicate") << head + "`root`: `A`,\n  `root`: `B`}"
                                << "line 3, column 3: the key 'root' is given twice";
     QTest::newRow("newer") << "{`format`: `devs-studio`, `version`: 99}"

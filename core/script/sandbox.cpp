@@ -171,6 +171,15 @@ void Sandbox::run(int arguments, int results) {
   }
 }
 
+void Sandbox::checkMemory() {
+  if (budget_->used > limits_.memoryBytes) {
+    lua_gc(lua(), LUA_GCCOLLECT);
+    if (budget_->used > limits_.memoryBytes) {
+      fail(describe(Breach::Memory), 0);
+    }
+  }
+}
+
 void Sandbox::failWithError() {
   std::string message(lua_type(lua(), -1) == LUA_TSTRING ? viewText(lua(), -1) : "unknown error");
   lua_pop(lua(), 1);

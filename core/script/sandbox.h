@@ -62,6 +62,8 @@ public:
   void compile(std::string_view source);
   /// Outside `protect`: calls the function that lies under its arguments on the stack, with the limits in force.
   void run(int arguments, int results);
+  /// Outside `protect`: fails if what the host has put in takes the group past its limit of memory.
+  void checkMemory();
   [[noreturn]] void fail(const std::string& reason, int line) const;
 
   /// For bindings. Numbers the calls to `run`, so that what one call left behind is known to be stale.

@@ -59,6 +59,7 @@ public:
       setParameter(&state, setup.environment, parameter, values[parameter]);
     }
     initialise(state, setup);
+    sandbox_.checkMemory();
     new (storage) ScriptState(std::move(state));
   }
 
@@ -131,6 +132,7 @@ public:
     std::erase_if(state.signals, [&](const SignalParameter& old) { return old.parameter == parameter; });
     if (signalCoefficients(value).empty()) {
       storeParameter(state, parameter, value);
+      sandbox_.checkMemory();
     } else {
       state.signals.push_back({parameter, value, environment.now()});
     }

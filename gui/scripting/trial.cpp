@@ -135,7 +135,7 @@ TrialResult runTrial(const Trial& trial, const model::Model& model, const Librar
     result = {.error = fault.message, .errorType = fault.type, .errorLine = fault.line};
   } catch (const RunError& error) {
     result.error = error.what();
-    if (error.line() > 0) {
+    if (error.line() > 0 && !error.culprits().empty()) {
       result.errorType = network->type(error.culprits().front())->info().name;
       result.errorLine = error.line();
     }

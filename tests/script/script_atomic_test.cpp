@@ -2,6 +2,7 @@
 
 #include <QTest>
 
+#include <clocale>
 #include <thread>
 
 using namespace devs;
@@ -179,6 +180,15 @@ private Q_SLOTS:
     QCOMPARE(atomic.runTo(2), "2 3");
     QCOMPARE(LoneAtomic(atomic).runTo(4), "13 7");
     QCOMPARE(atomic.runTo(4), "13 7");
+  }
+
+  void ignoresTheLocale() {
+    if (std::setlocale(LC_ALL, "tr_TR.UTF-8") == nullptr) {
+      QSKIP("The Turkish locale is not installed");
+    }
+    const auto restore = qScopeGuard([] { std::setlocale(LC_ALL, "C"); });
+    QCOMPARE(LoneAtomic(everyUnit("emit('out', { 1.5 .. '', ('i'):upper(), 'a' < 'B' })")).runTo(1),
+             R"(["1.5","I",false])");
   }
 
   void stopsFromOutput() {

@@ -84,6 +84,16 @@ private Q_SLOTS:
     VERIFY_CONTAINS(runWith(4), "memory");
   }
 
+  void parametersCountAsMemory() {
+    const AtomicTypePtr type = LoneAtomic::typeOf("", {.memoryBytes = 4 << 20});
+    const Value large = Value::list(std::vector<Value>(100'000, 1));
+    NetworkBuilder builder;
+    for (const char* name : {"a", "b", "c"}) {
+      builder.addAtomic(rootComponent, name, type, {{"list", large}});
+    }
+    VERIFY_CONTAINS(failureOf([&] { Simulator(builder.build()).step(); }), "memory");
+  }
+
   void anotherThreadInterruptsACall() {
     std::binary_semaphore started(0);
     QStringList failures;

@@ -30,7 +30,7 @@ public:
   ~Canvas() override;
 
   [[nodiscard]] Editor& editor() const { return editor_; }
-  [[nodiscard]] const Activity& activity() const { return activity_; }
+  [[nodiscard]] bool isAnimating() const { return animation_.isActive(); }
   [[nodiscard]] const Viewport& viewport() const { return viewport_; }
   void setViewport(const Viewport& viewport);
   void zoomTo(double scale);

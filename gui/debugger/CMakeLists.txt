@@ -1,0 +1,1 @@
+devs_add_folder_library(debugger PUBLIC devs_document devs_simulation)

@@ -1,0 +1,158 @@
+#include "debugger/inject_dialog.h"
+
+#include "debugger/wording.h"
+#include "document/dialogs.h"
+#include "model/json.h"
+#include "simulation/run_controller.h"
+
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace devs::gui {
+namespace {
+
+/// With nothing typed it is `true`, which is what a bare `emit(port)` sends.
+Value typedValue(const QString& text) {
+  return text.trimmed().isEmpty() ? Value(true) : model::readCell(text.trimmed().toStdString());
+}
+
+QString readingOf(const QString& text) {
+  constexpr std::array kinds{"", "a boolean", "an integer", "a real", "a text", "a list", "a record"};
+  try {
+    return InjectDialog::tr("Sent as %1").arg(kinds.at(static_cast<std::size_t>(typedValue(text).kind())));
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+}
+
+[[noreturn]] void refuseInput(const QString& reason) { throw std::invalid_argument(reason.toStdString()); }
+
+} // namespace
+
+InjectDialog::InjectDialog(RunController& run, Dialogs& dialogs, const std::string& path, QWidget* parent)
+    : QDialog(parent), run_(run), dialogs_(dialogs), component_(new QLineEdit(QString::fromStdString(path))),
+      port_(new QComboBox), value_(new QLineEdit), reading_(plainLabel("injectReading", "muted")), time_(new QLineEdit),
+      problem_(plainLabel("injectProblem", "error")) {
+  setWindowTitle(tr("Inject a Value"));
+  setAttribute(Qt::WA_DeleteOnClose);
+  component_->setObjectName("injectComponent");
+  port_->setObjectName("injectPort");
+  value_->setObjectName("injectValue");
+  value_->setPlaceholderText("true");
+  value_->setMinimumWidth(300);
+  time_->setObjectName("injectTime");
+  reading_->setText(tr("A number, true, false, a text, or JSON such as {\"size\": 3}"));
+  problem_->setWordWrap(true);
+  problem_->hide();
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+  buttons->addButton(tr("Inject"), QDialogButtonBox::AcceptRole)->setDefault(true);
+
+  auto* form = new QFormLayout(this);
+  form->setSizeConstraint(QLayout::SetFixedSize);
+  form->addRow(tr("&Component"), component_);
+  form->addRow(tr("&Input"), port_);
+  form->addRow(tr("&Value"), value_);
+  form->addRow(QString(), reading_);
+  form->addRow(tr("&Time"), time_);
+  form->addRow(problem_);
+  form->addRow(buttons);
+  value_->setFocus();
+
+  connect(buttons, &QDialogButtonBox::accepted, this, &InjectDialog::accept);
+  connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+  connect(component_, &QLineEdit::textChanged, this, &InjectDialog::listPorts);
+  connect(value_, &QLineEdit::textChanged, this, [this](const QString& text) { reading_->setText(readingOf(text)); });
+  connect(&run, &RunController::frameReady, this, &InjectDialog::followRun);
+  followRun();
+}
+
+void InjectDialog::followRun() {
+  if (const Frame& frame = run_.frame(); frame.network) {
+    time_->setPlaceholderText(tr("now: %1, in the next round").arg(timeText(*frame.network, frame.cursor.time)));
+  }
+  if (port_->count() == 0) {
+    listPorts();
+  }
+}
+
+void InjectDialog::listPorts() {
+  port_->clear();
+  const NetworkPtr& network = run_.frame().network;
+  const auto id = network ? network->find(component_->text().trimmed().toStdString()) : std::nullopt;
+  if (!id) {
+    return;
+  }
+  for (const std::string& input : network->ports(*id).inputs) {
+    port_->addItem(QString::fromStdString(input), QString::fromStdString(input));
+  }
+  if (const AtomicType* type = network->type(*id)) {
+    for (const ParameterSpec& spec : type->info().parameters) {
+      if (const QString name = QString::fromStdString(spec.name); spec.live) {
+        port_->addItem(tr("%1 (parameter)").arg(name), name);
+      }
+    }
+  }
+}
+
+Moment InjectDialog::readMoment() const {
+  const Frame& frame = run_.frame();
+  const QString typed = time_->text().trimmed();
+  const auto time = typed.isEmpty() ? frame.cursor.time : frame.network->resolution().parse(typed.toStdString());
+  if (!time) {
+    refuseInput(amountHint());
+  }
+  if (*time < frame.cursor.time) {
+    refuseInput(tr("Time %1 has passed. Step back to it first.").arg(typed));
+  }
+  if (*time > std::min(frame.until, tooFar - 1)) {
+    refuseInput(tr("The run ends before time %1.").arg(typed));
+  }
+  return {.time = *time, .round = *time == frame.cursor.time ? frame.cursor.round + 1 : 1};
+}
+
+Input InjectDialog::readInput() const {
+  const NetworkPtr& network = run_.frame().network;
+  if (!network || run_.state() == RunState::Running) {
+    refuseInput(tr("The run has not started yet."));
+  }
+  const QString path = component_->text().trimmed();
+  const auto id = network->find(path.toStdString());
+  if (!id) {
+    refuseInput(tr("There is no component '%1'. A path looks like /shop/door.").arg(path));
+  }
+  const auto port = network->findPort(*id, Side::Input, port_->currentData().toString().toStdString());
+  if (!port) {
+    refuseInput(tr("'%1' has no input and no live parameter.").arg(path));
+  }
+  Input input{.moment = readMoment(), .port = *port, .value = typedValue(value_->text())};
+  if (port->side == Side::Parameter) {
+    checkParameter(network->type(*id)->info().parameters.at(port->port), input.value);
+  }
+  return input;
+}
+
+void InjectDialog::accept() {
+  try {
+    Input input = readInput();
+    const Frame& frame = run_.frame();
+    if (frame.cursor < frame.head) {
+      const QString question = tr("The run has already gone on to time %1. Injecting here discards all that came "
+                                  "after this moment, later injections included.")
+                                   .arg(momentText(*frame.network, frame.head));
+      if (dialogs_.ask(tr("Change the Past?"), question, {tr("Discard and Inject"), tr("Cancel")}) != 0) {
+        return;
+      }
+    }
+    run_.inject(std::move(input));
+    QDialog::accept();
+  } catch (const std::exception& error) {
+    problem_->setText(error.what());
+    problem_->show();
+  }
+}
+
+} // namespace devs::gui

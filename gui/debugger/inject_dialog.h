@@ -1,0 +1,42 @@
+#pragma once
+
+#include <devs/simulator.h>
+
+#include <QDialog>
+
+class QComboBox;
+class QLabel;
+class QLineEdit;
+
+namespace devs::gui {
+
+class Dialogs;
+class RunController;
+
+/// Asks for a value to send to an input or a live parameter, and adds it to the journal of the paused run.
+class InjectDialog : public QDialog {
+  Q_OBJECT
+
+public:
+  InjectDialog(RunController& run, Dialogs& dialogs, const std::string& path, QWidget* parent);
+
+  void accept() override;
+
+private:
+  void followRun();
+  void listPorts();
+  /// Throws std::invalid_argument, with a message for the user.
+  [[nodiscard]] Input readInput() const;
+  [[nodiscard]] Moment readMoment() const;
+
+  RunController& run_;
+  Dialogs& dialogs_;
+  QLineEdit* component_;
+  QComboBox* port_;
+  QLineEdit* value_;
+  QLabel* reading_;
+  QLineEdit* time_;
+  QLabel* problem_;
+};
+
+} // namespace devs::gui

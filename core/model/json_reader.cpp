@@ -60,7 +60,8 @@ struct Reader {
   }
 
   static bool read(Json json, Point& point) {
-    return json.is(Kind::List) && json.size() == 2 && read(json.begin(), point.x) && read(++json.begin(), point.y);
+    const Json first = json.begin();
+    return json.is(Kind::List) && json.size() == 2 && read(first, point.x) && read(first.end(), point.y);
   }
 
   static bool read(Json json, End& end) {
@@ -213,7 +214,7 @@ bool holdsNull(Json json) {
 } // namespace
 
 Model readModel(std::string_view json) {
-  const QByteArrayView bytes(json.data(), std::ssize(json));
+  const QByteArrayView bytes(json);
   std::string decoded;
   if (const auto marked = QStringConverter::encodingForData(bytes); marked && json.size() <= maxFileBytes) {
     QStringDecoder decoder(*marked);
@@ -228,7 +229,7 @@ Model readModel(std::string_view json) {
 }
 
 Value readCell(std::string_view cell) {
-  const QByteArrayView trimmed = QByteArrayView(cell.data(), std::ssize(cell)).trimmed();
+  const QByteArrayView trimmed = QByteArrayView(cell).trimmed();
   const std::string_view text(trimmed.data(), static_cast<std::size_t>(trimmed.size()));
   for (const bool truth : {true, false}) {
     if (trimmed.compare(truth ? "true" : "false", Qt::CaseInsensitive) == 0) {

@@ -5,10 +5,13 @@
 #include "editing/rename.h"
 #include "editing/types.h"
 #include "model/models.h"
+#include "support/paths.h"
 
+#include <QRegularExpression>
 #include <QTest>
 #include <QUndoStack>
 
+#include <algorithm>
 #include <random>
 
 namespace devs::test {
@@ -238,6 +241,34 @@ bool attempt(gui::Document& document, const std::function<void(model::Model&)>& 
   }
 }
 
+/// Replaces a few quoted texts or numbers with others of the file or with junk, and now and then a byte.
+std::string damaged(const std::string& sample, std::mt19937& random) {
+  static const QRegularExpression token("\"[^\"]*\"|-?[0-9.]+");
+  static const QStringList junk{"null",  "[]",     "{}",   "[[1]]", "true",      "-1",
+                                "1e308", "1e-999", "\"\"", "\".\"", "\"a.b.c\"", "\"=\""};
+  QString text = QString::fromStdString(sample);
+  const auto below = [&](qsizetype count) { return static_cast<qsizetype>(random() % count); };
+  for (qsizetype left = below(3); left >= 0; --left) {
+    QList<QRegularExpressionMatch> tokens;
+    for (const QRegularExpressionMatch& match : token.globalMatch(text)) {
+      tokens += match;
+    }
+    const QRegularExpressionMatch& target = tokens[below(tokens.size())];
+    const QString other = below(3) == 0 ? junk[below(junk.size())] : tokens[below(tokens.size())].captured();
+    text.replace(target.capturedStart(), target.capturedLength(), other);
+  }
+  std::string bytes = text.toStdString();
+  if (below(8) == 0) {
+    bytes[random() % bytes.size()] = static_cast<char>(random());
+  }
+  return bytes;
+}
+
+bool hasErrors(const model::Model& checked) {
+  const std::vector<model::Fault> faults = model::checkModel(checked, standardLibrary());
+  return std::ranges::count(faults, model::Fault::Severity::Error, &model::Fault::severity) > 0;
+}
+
 } // namespace
 
 class RandomEditsTest : public QObject {
@@ -280,6 +311,32 @@ private Q_SLOTS:
     noisy.types[0].parameters[2].value = true;
     QVERIFY(behaviourOf(noisy) != behaviourOf(seedModel()));
     checkBehaviourStays(noisy, &RandomEditor::rename);
+  }
+
+  void damagedFilesAreRefusedOrOpenedCheckedAndPasted() {
+    const std::vector<std::string> samples{model::writeModel(seedModel()),
+                                           readFile(sourcePath("tests/model/every-key.devs.json")).toStdString()};
+    std::mt19937 random(1);
+    int opened = 0;
+    for (std::size_t round = 0; round < 4000; ++round) {
+      model::Model read;
+      try {
+        read = model::readModel(damaged(samples[round % 2], random));
+      } catch (const model::FormatError& error) {
+        QVERIFY2(QByteArray(error.what()).startsWith("line "), error.what());
+        continue;
+      }
+      ++opened;
+      const std::string saved = model::writeModel(read);
+      QCOMPARE(model::writeModel(model::readModel(saved)), saved);
+      if (!hasErrors(read)) {
+        QVERIFY_THROWS_NO_EXCEPTION(model::buildModel(read, standardLibrary()));
+      }
+      document_.reset(seedModel());
+      attempt(document_, [&](model::Model& draft) { gui::pasteItems(draft, "Main", read, {}); });
+      QVERIFY_THROWS_NO_EXCEPTION(model::readModel(model::writeModel(document_.model())));
+    }
+    QVERIFY2(opened > 1000, qPrintable(QString::number(opened)));
   }
 
 private:

@@ -1,6 +1,8 @@
 #include "document/catalog.h"
 
 #include "document/document.h"
+#include "editing/names.h"
+#include "editing/user_library.h"
 #include "theme/theme.h"
 
 #include <QCoreApplication>
@@ -40,25 +42,14 @@ CatalogEntry entryFor(const TypeInfo& info) {
           QString::fromStdString(info.help), blockIcon(info.icon, Role::Accent)};
 }
 
-CatalogEntry entryFor(const model::Type& type, const std::string& prefix, const QString& group) {
-  return {prefix + type.name, QString::fromStdString(type.name), group, QString::fromStdString(type.description),
-          icon(type.script ? "script" : "coupled", Role::Accent)};
+CatalogEntry entryFor(const model::Type& type) {
+  return {type.name, QString::fromStdString(type.name), QCoreApplication::translate("Catalog", "This model"),
+          QString::fromStdString(type.description), icon(type.script ? "script" : "coupled", Role::Accent)};
 }
 
-/// "source" for a Source, then "source2".
-std::string nameForNew(const model::Type& level, const std::string& type) {
-  QString title = QString::fromStdString(type).section('.', -1).remove('/');
-  title = title == title.toUpper() ? title.toLower() : title.left(1).toLower() + title.mid(1);
-  const std::string stem = title.toStdString();
-  std::unordered_set<std::string_view> taken;
-  for (const model::Component& component : level.components) {
-    taken.insert(component.name);
-  }
-  std::string name = stem;
-  for (int number = 2; taken.contains(name); ++number) {
-    name = stem + std::to_string(number);
-  }
-  return name;
+CatalogEntry entryFor(const UserLibrary::Entry& saved) {
+  return {'/' + saved.name, QString::fromStdString(saved.name), QCoreApplication::translate("Catalog", "My library"),
+          QString::fromStdString(saved.description), icon(saved.isAtomic ? "script" : "coupled", Role::Accent)};
 }
 
 } // namespace
@@ -68,8 +59,11 @@ std::vector<CatalogEntry> catalog(const Document& document, const std::string& l
   const auto holders = holdersOf(document.model(), level);
   for (const model::Type& type : document.model().types) {
     if (!holders.contains(type.name)) {
-      entries.push_back(entryFor(type, "", QCoreApplication::translate("Catalog", "This model")));
+      entries.push_back(entryFor(type));
     }
+  }
+  for (const UserLibrary::Entry& saved : UserLibrary().list()) {
+    entries.push_back(entryFor(saved));
   }
   for (const AtomicTypePtr& type : document.library()->types()) {
     entries.push_back(entryFor(type->info()));
@@ -100,15 +94,16 @@ std::vector<CatalogEntry> searchCatalog(std::vector<CatalogEntry> entries, const
 
 model::Component& addComponent(model::Model& model, const std::string& level, const std::string& type,
                                std::optional<model::Point> position) {
-  if (holdersOf(model, level).contains(type)) {
-    throw std::runtime_error("'" + type + "' cannot go inside '" + level + "': a type cannot contain itself");
+  const std::string local = type.starts_with('/') ? UserLibrary().copyInto(model, type.substr(1)) : type;
+  if (holdersOf(model, level).contains(local)) {
+    throw std::runtime_error("'" + local + "' cannot go inside '" + level + "': a type cannot contain itself");
   }
   model::Type* owner = model.findType(level);
   if (owner == nullptr || owner->script) {
     throw std::runtime_error("'" + level + "' is not a coupled type of this model");
   }
   return owner->components.emplace_back(
-      model::Component{.name = nameForNew(*owner, type), .type = type, .position = position});
+      model::Component{.name = freshComponentName(*owner, local), .type = local, .position = position});
 }
 
 } // namespace devs::gui

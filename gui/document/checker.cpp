@@ -15,11 +15,11 @@ class Checker::Job {
 public:
   explicit Job(Checker& checker) : checker_(&checker) {}
 
-  void run(const model::Model& model, const Library& library) {
+  void run(const model::Model& model, const Library& library, const script::Limits& limits) {
     const script::StuckHandler stuck(
         [this](const std::string& message, const std::string&) { report({.faults = {{.message = message}}}); });
     try {
-      report(model::inspectModel(model, library));
+      report(model::inspectModel(model, library, limits));
     } catch (const std::exception& error) {
       report({.faults = {{.message = error.what()}}});
     }
@@ -72,8 +72,9 @@ void Checker::start() {
   }
   wanted_ = false;
   job_ = std::make_shared<Job>(*this);
-  std::thread([job = job_, model = document_.snapshot(), library = document_.library()] {
-    job->run(*model, *library);
+  std::thread([job = job_, model = document_.snapshot(), library = document_.library(),
+               limits = document_.scriptLimits()] {
+    job->run(*model, *library, limits);
   }).detach();
 }
 

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <QFileSystemWatcher>
+#include <QObject>
+#include <QTimer>
+
+namespace devs::gui {
+
+class Dialogs;
+class Document;
+
+/// Opens and saves the document, asks before work is dropped, and notices when another program changes its file.
+/// A function that returns false was cancelled, or has told the user why it failed.
+class Files : public QObject {
+  Q_OBJECT
+
+public:
+  Files(Document& document, Dialogs& dialogs, QObject* parent = nullptr);
+
+  bool startNew();
+  bool chooseAndOpen();
+  bool open(const QString& path);
+  /// Opens a file as a model that has no file yet.
+  bool openCopy(const QString& path);
+  bool save();
+  bool saveAs();
+  /// True once any unsaved work is saved or given up.
+  bool mayDiscard();
+
+  /// The latest first.
+  static QStringList recent();
+  static void clearRecent();
+
+Q_SIGNALS:
+  /// For the status bar.
+  void notice(const QString& text);
+
+private:
+  bool load(const QString& path, bool asCopy);
+  bool saveTo(const QString& path);
+  void followDocumentFile();
+  void examineDisk();
+  [[nodiscard]] QByteArray digestOnDisk() const;
+
+  Document& document_;
+  Dialogs& dialogs_;
+  QFileSystemWatcher watcher_;
+  QTimer settle_;
+  /// Of the file as it was last read or written here, or last shown to the user as changed. Empty with no file.
+  QByteArray digest_;
+  bool asking_ = false;
+};
+
+} // namespace devs::gui

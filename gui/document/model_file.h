@@ -1,0 +1,16 @@
+#pragma once
+
+#include "model/model.h"
+
+#include <QByteArray>
+#include <QString>
+
+namespace devs::gui {
+
+/// These throw std::runtime_error with the cause, leaving it to the caller to name the file.
+QByteArray readModelBytes(const QString& path);
+model::Model parseModel(const QByteArray& bytes);
+/// Replaces the file whole or not at all, and returns what it wrote.
+QByteArray writeModelFile(const QString& path, const model::Model& model);
+
+} // namespace devs::gui

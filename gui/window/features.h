@@ -1,0 +1,21 @@
+#pragma once
+
+namespace devs::gui {
+
+class Files;
+class Inspector;
+class Workbench;
+
+/// Each is defined in one of the files named *_feature.cpp.
+void addFileCommands(Workbench& workbench, Files& files);
+void addUndo(Workbench& workbench);
+Inspector& addPanels(Workbench& workbench);
+void addProblems(Workbench& workbench);
+void addTypeCommands(Workbench& workbench);
+void addPreferences(Workbench& workbench);
+void addHelp(Workbench& workbench);
+
+/// Comes before any widget is made, since restyling them takes time.
+void applySavedTheme();
+
+} // namespace devs::gui

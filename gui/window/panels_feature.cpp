@@ -1,0 +1,172 @@
+#include "document/dialogs.h"
+#include "document/document.h"
+#include "document/focus.h"
+#include "editing/types.h"
+#include "editing/user_library.h"
+#include "panels/inspector.h"
+#include "panels/model_tree.h"
+#include "panels/palette.h"
+#include "panels/problems.h"
+#include "theme/theme.h"
+#include "window/features.h"
+#include "window/workbench.h"
+
+#include <QDockWidget>
+#include <QFileSystemWatcher>
+#include <QMainWindow>
+#include <QMenu>
+#include <QStatusBar>
+#include <QToolButton>
+
+#include <unordered_set>
+
+namespace devs::gui {
+namespace {
+
+void saveToUserLibrary(Workbench& workbench, const std::string& type) {
+  const QString title = Palette::tr("Save to My Library");
+  const QString name = QString::fromStdString(type);
+  try {
+    const UserLibrary library;
+    if (library.contains(type) && workbench.dialogs().ask(title, Palette::tr("Replace “%1” in your library?").arg(name),
+                                                          {Palette::tr("Replace"), Palette::tr("Cancel")}) != 0) {
+      return;
+    }
+    library.save(workbench.document().model(), type);
+    workbench.statusBar().showMessage(Palette::tr("%1 is in your library").arg(name), 8000);
+  } catch (const std::exception& error) {
+    workbench.dialogs().showError(title, error.what());
+  }
+}
+
+void removeFromUserLibrary(Workbench& workbench, const std::string& type) {
+  const QString title = Palette::tr("Remove from My Library");
+  const QString question = Palette::tr("Remove “%1” from your library? Models that use it keep their own copies.");
+  try {
+    if (workbench.dialogs().ask(title, question.arg(QString::fromStdString(type)),
+                                {Palette::tr("Remove"), Palette::tr("Cancel")}) == 0) {
+      UserLibrary().remove(type);
+    }
+  } catch (const std::exception& error) {
+    workbench.dialogs().showError(title, error.what());
+  }
+}
+
+void offerPaletteMenu(Workbench& workbench, const std::string& type, const QPoint& position) {
+  Document& document = workbench.document();
+  QMenu menu(&workbench.window());
+  menu.addAction(Palette::tr("&Add to the Canvas"), [&] { workbench.focus().requestComponent(type); });
+  if (type.starts_with('/')) {
+    menu.addAction(Palette::tr("&Remove from My Library…"), [&] { removeFromUserLibrary(workbench, type.substr(1)); });
+  } else if (document.model().findType(type) != nullptr) {
+    menu.addAction(Palette::tr("&Edit"), [&] { workbench.focus().revealItem(type, 0); });
+    menu.addAction(Palette::tr("&Save to My Library"), [&] { saveToUserLibrary(workbench, type); });
+    QAction* remove = menu.addAction(Palette::tr("&Delete Type"), [&] {
+      document.edit(Palette::tr("Delete Type"), [&](model::Model& model) {
+        std::erase_if(model.types, [&](const model::Type& each) { return each.name == type; });
+      });
+    });
+    remove->setEnabled(useCount(document.model(), type) == 0 && type != document.model().root);
+  }
+  menu.exec(position);
+}
+
+void removeUnusedTypes(model::Model& model) {
+  std::unordered_set<std::string> used;
+  for (const model::Type* type : typesWithin(model, {&model.root, 1})) {
+    used.insert(type->name);
+  }
+  std::erase_if(model.types, [&](const model::Type& type) { return !used.empty() && !used.contains(type.name); });
+}
+
+void addPalettePanel(Workbench& workbench) {
+  auto* palette = new Palette(workbench.document(), workbench.focus());
+  QDockWidget* dock = workbench.addDock("palette", Palette::tr("Palette"), palette, DockPlace::Library);
+  QObject::connect(palette, &Palette::menuRequested, palette,
+                   [&workbench](const std::string& type, const QPoint& at) { offerPaletteMenu(workbench, type, at); });
+  auto* watcher = new QFileSystemWatcher({UserLibrary().folder()}, palette);
+  QObject::connect(watcher, &QFileSystemWatcher::directoryChanged, palette, &Palette::refill);
+
+  QAction* search = workbench.addAction(Menu::View, "searchPalette", Palette::tr("Search the Pa&lette"),
+                                        Qt::CTRL | Qt::Key_K, "search");
+  QObject::connect(search, &QAction::triggered, palette, [&workbench, dock, palette] {
+    workbench.showDock(dock);
+    palette->startSearch();
+  });
+}
+
+void addModelTreePanel(Workbench& workbench) {
+  auto* tree = new ModelTree(workbench.document(), workbench.focus());
+  QDockWidget* dock = workbench.addDock("modelTree", ModelTree::tr("Model"), tree, DockPlace::Library);
+  QObject::connect(dock, &QDockWidget::visibilityChanged, tree, &ModelTree::setInView);
+}
+
+QString countInWords(int errors, int warnings) {
+  QStringList parts;
+  if (errors > 0) {
+    parts.append(errors == 1 ? Problems::tr("1 error") : Problems::tr("%1 errors").arg(errors));
+  }
+  if (warnings > 0) {
+    parts.append(warnings == 1 ? Problems::tr("1 warning") : Problems::tr("%1 warnings").arg(warnings));
+  }
+  return parts.isEmpty() ? Problems::tr("No problems") : parts.join(", ");
+}
+
+} // namespace
+
+void addProblems(Workbench& workbench) {
+  auto* problems = new Problems(workbench.document(), workbench.focus());
+  QDockWidget* dock = workbench.addDock("problems", Problems::tr("Problems"), problems, DockPlace::Results);
+  auto* summary = new QToolButton;
+  summary->setObjectName("problemCount");
+  summary->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  summary->setFocusPolicy(Qt::NoFocus);
+  workbench.statusBar().addPermanentWidget(summary);
+  QObject::connect(summary, &QToolButton::clicked, dock, [&workbench, dock] { workbench.showDock(dock); });
+  const auto show = [summary](int errors, int warnings) {
+    summary->setText(countInWords(errors, warnings));
+    summary->setIcon(errors > 0     ? icon("error", Role::Error)
+                     : warnings > 0 ? icon("warning", Role::Warning)
+                                    : icon("ok", Role::Success));
+  };
+  QObject::connect(problems, &Problems::counted, summary, show);
+  show(0, 0);
+}
+
+Inspector& addPanels(Workbench& workbench) {
+  addPalettePanel(workbench);
+  addModelTreePanel(workbench);
+  auto* inspector = new Inspector(workbench.document(), workbench.focus(), workbench.dialogs());
+  QDockWidget* dock = workbench.addDock("inspector", Inspector::tr("Inspector"), inspector, DockPlace::Details);
+  QObject::connect(&workbench.focus(), &Focus::renameRequested, inspector, [&workbench, dock, inspector] {
+    workbench.showDock(dock);
+    inspector->startTyping("componentName");
+  });
+  return *inspector;
+}
+
+void addTypeCommands(Workbench& workbench) {
+  Focus& focus = workbench.focus();
+  Document& document = workbench.document();
+  const auto typeAtHand = [&focus, &document] {
+    const model::Component* component = focus.selectedComponent();
+    return component != nullptr ? document.model().findType(component->type) : focus.level();
+  };
+  workbench.menu(Menu::Model).addSeparator();
+  QAction* save = workbench.addAction(Menu::Model, "saveToLibrary", Palette::tr("Save Type to My &Library"));
+  QObject::connect(save, &QAction::triggered, save,
+                   [&workbench, typeAtHand] { saveToUserLibrary(workbench, std::string(typeAtHand()->name)); });
+  const auto enable = [save, typeAtHand] { save->setEnabled(typeAtHand() != nullptr); };
+  QObject::connect(&focus, &Focus::selectionChanged, save, enable);
+  QObject::connect(&focus, &Focus::levelChanged, save, enable);
+  QObject::connect(&document, &Document::changed, save, enable);
+
+  QAction* prune = workbench.addAction(Menu::Model, "deleteUnusedTypes", Palette::tr("Delete Unused Types"));
+  QObject::connect(prune, &QAction::triggered, prune, [&workbench, &document] {
+    if (!document.edit(Palette::tr("Delete Unused Types"), removeUnusedTypes)) {
+      workbench.statusBar().showMessage(Palette::tr("Every type is in use"), 8000);
+    }
+  });
+}
+
+} // namespace devs::gui

@@ -1,0 +1,1 @@
+devs_add_folder_library(window_fixture PUBLIC devs_support devs_window Qt6::Test)

@@ -14,7 +14,7 @@ std::atomic<bool> interrupted = false;
 /// Hands a file's bytes to `read`.
 auto readWith(const std::string& path, auto read) {
   // Read in pieces, so that an endless device or pipe is refused too.
-  constexpr qint64 largest = qint64{1} << 30;
+  constexpr auto largest = static_cast<qint64>(model::maxFileBytes);
   QFile file(QString::fromStdString(path));
   if (!file.open(QIODevice::ReadOnly)) {
     throw std::runtime_error(path + ": cannot be read: " + file.errorString().toStdString());
@@ -23,7 +23,7 @@ auto readWith(const std::string& path, auto read) {
   for (QByteArray piece; !(piece = file.read(1 << 20)).isEmpty();) {
     bytes.append(piece.constData(), static_cast<std::size_t>(piece.size()));
     if (std::max<qint64>(file.size(), std::ssize(bytes)) > largest) {
-      throw std::runtime_error(path + ": is larger than the limit of 1 GiB");
+      throw std::runtime_error(path + ": is larger than the limit of " + std::to_string(largest >> 20) + " MiB");
     }
   }
   try {

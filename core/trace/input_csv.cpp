@@ -4,6 +4,7 @@
 #include "trace/csv.h"
 #include "trace/sheet.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -52,6 +53,12 @@ private:
       if (const auto port = network_.findPort(component, Side::Input, spelling)) {
         return port;
       }
+    }
+    // Spreadsheets capitalise what is typed, so letter case counts only where it tells two inputs apart.
+    const auto& inputs = network_.ports(component).inputs;
+    const std::string folded = lowerCase(trimmed(name));
+    if (std::ranges::count(inputs, folded, lowerCase) == 1) {
+      return network_.findPort(component, Side::Input, *std::ranges::find(inputs, folded, lowerCase));
     }
     return std::nullopt;
   }

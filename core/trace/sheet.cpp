@@ -92,6 +92,17 @@ private:
 
 enum class Spelling : std::uint8_t { NoNumber, Whole, DecimalPoint, DecimalComma, PointOrGrouping, CommaOrGrouping };
 
+/// A cell without its padding, or the no-break spaces with which some spreadsheets group digits.
+std::string numeral(std::string_view cell) {
+  std::string text(trimmed(cell));
+  for (const std::string_view space : {"\u00a0", "\u202f"}) {
+    for (std::size_t at = text.find(space); at != std::string::npos && text.size() < 64; at = text.find(space)) {
+      text.erase(at, space.size());
+    }
+  }
+  return text;
+}
+
 Spelling spellingOf(std::string_view cell) {
   if (cell.find_first_not_of("0123456789+-.,eE") != std::string_view::npos) {
     return Spelling::NoNumber;
@@ -201,14 +212,14 @@ const std::string& Sheet::cell(const Row& row, std::size_t column) const {
 
 void Sheet::learnDecimalMark(std::size_t column) {
   for (const Row& row : rows_) {
-    const Spelling spelling = spellingOf(trimmed(cell(row, column)));
+    const Spelling spelling = spellingOf(numeral(cell(row, column)));
     sawDecimalComma_ |= spelling == Spelling::DecimalComma;
     sawDecimalPoint_ |= spelling == Spelling::DecimalPoint;
   }
 }
 
 std::optional<std::string> Sheet::decimal(const Row& row, std::size_t column) const {
-  std::string text(trimmed(cell(row, column)));
+  std::string text = numeral(cell(row, column));
   const Spelling spelling = spellingOf(text);
   if (spelling == Spelling::NoNumber) {
     return std::nullopt;

@@ -43,6 +43,7 @@ private Q_SLOTS:
     add("UTF-16 with tabs", QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(
                                 QString::fromUtf8(clean).replace(',', '\t')));
     add("semicolons, decimal commas", "time;port;value\n2,5;in;1,125\n1;-größe;TRUE\n1.000,25;in;a b\n");
+    add("capitals, grouping by spaces", "time;port;value\n2,5;IN;1,125\n1;-größe;true\n1\u202f000,25;In;a b\n");
     add("semicolons, points", QByteArray(clean).replace(',', ';'));
     add("quoted decimal commas", "time,port,value\n\"2,5\",in,\"1,125\"\n1,'-größe,True\n\"1000,25\",in,\"a b\"\n");
     add("title, padding, empty rows",

@@ -1,6 +1,7 @@
 devs_add_folder_library(window PUBLIC
   devs_document
   devs_panels
+  devs_scripting
   devs_simulation
 )
 set_source_files_properties(studio.cpp PROPERTIES COMPILE_DEFINITIONS DEVS_VERSION="${PROJECT_VERSION}")

@@ -11,6 +11,7 @@ void addFileCommands(Workbench& workbench, Files& files);
 void addUndo(Workbench& workbench);
 Inspector& addPanels(Workbench& workbench);
 void addProblems(Workbench& workbench);
+void addScripting(Workbench& workbench);
 void addTypeCommands(Workbench& workbench);
 void addPreferences(Workbench& workbench);
 void addHelp(Workbench& workbench);

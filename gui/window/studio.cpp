@@ -69,6 +69,7 @@ void Studio::addFeatures() {
   parts_->inspector = &addPanels(*this);
 
   addProblems(*this);
+  addScripting(*this);
   addTypeCommands(*this);
   addPreferences(*this);
   addHelp(*this);

@@ -1,4 +1,5 @@
 devs_add_folder_library(window PUBLIC
+  devs_debugger
   devs_document
   devs_panels
   devs_scripting

@@ -10,6 +10,8 @@ class Workbench;
 void addFileCommands(Workbench& workbench, Files& files);
 void addUndo(Workbench& workbench);
 Inspector& addPanels(Workbench& workbench);
+void addRunCommands(Workbench& workbench);
+void addDebugger(Workbench& workbench);
 void addProblems(Workbench& workbench);
 void addScripting(Workbench& workbench);
 void addTypeCommands(Workbench& workbench);

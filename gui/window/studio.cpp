@@ -68,6 +68,8 @@ void Studio::addFeatures() {
   addUndo(*this);
   parts_->inspector = &addPanels(*this);
 
+  addRunCommands(*this);
+  addDebugger(*this);
   addProblems(*this);
   addScripting(*this);
   addTypeCommands(*this);

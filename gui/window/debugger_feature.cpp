@@ -1,0 +1,103 @@
+#include "debugger/breakpoints_panel.h"
+#include "debugger/exporter.h"
+#include "debugger/inject_dialog.h"
+#include "debugger/log_panel.h"
+#include "debugger/moment_inspector.h"
+#include "debugger/schedule_view.h"
+#include "document/document.h"
+#include "document/focus.h"
+#include "window/features.h"
+#include "window/workbench.h"
+
+#include <QAction>
+#include <QDockWidget>
+#include <QMainWindow>
+#include <QMenu>
+#include <QStatusBar>
+
+namespace devs::gui {
+namespace {
+
+constexpr int debuggerNoticeMilliseconds = 8000;
+
+template <class Slot>
+QAction* addDebuggerAction(Workbench& workbench, Menu menu, const char* name, const char* text,
+                           const QKeySequence& keys, Slot slot) {
+  QAction* action = workbench.addAction(menu, name, LogPanel::tr(text), keys);
+  QObject::connect(action, &QAction::triggered, action, slot);
+  return action;
+}
+
+void addRunExports(Workbench& workbench, const EventLog& log) {
+  auto* exporter = new Exporter(workbench.run(), workbench.document(), workbench.dialogs());
+  workbench.statusBar().insertPermanentWidget(0, exporter);
+  QObject::connect(exporter, &Exporter::notice, exporter, [&workbench](const QString& text) {
+    workbench.statusBar().showMessage(text, debuggerNoticeMilliseconds);
+  });
+  workbench.menu(Menu::Export).addSeparator();
+  addDebuggerAction(workbench, Menu::Export, "exportTrace", "Export &Trace…", Qt::CTRL | Qt::Key_E,
+                    [exporter] { exporter->exportCsv({}, Exporter::tr("Export Trace"), "trace"); });
+  addDebuggerAction(workbench, Menu::Export, "exportFilteredTrace", "Export Trace as &Filtered in the Log…", {},
+                    [exporter, &log] {
+                      exporter->exportCsv({.filter = log.filter()}, Exporter::tr("Export Filtered Trace"), "filtered");
+                    });
+  addDebuggerAction(workbench, Menu::Export, "exportTable", "Export Ta&ble of Variables…", {},
+                    [exporter] { exporter->exportTable(); });
+
+  QAction* journal = addDebuggerAction(workbench, Menu::Debug, "saveJournal", "Save &Journal…", {},
+                                       [exporter] { exporter->saveJournal(); });
+  journal->setEnabled(false);
+  RunController& run = workbench.run();
+  QObject::connect(&run, &RunController::frameReady, journal,
+                   [journal, &run] { journal->setEnabled(run.frame().network && !run.journal().empty()); });
+}
+
+void openInjectDialog(Workbench& workbench) {
+  RunController& run = workbench.run();
+  if (run.state() == RunState::Running) {
+    run.pause();
+  } else if (!run.frame().network || run.outdated()) {
+    run.seek({});
+  }
+  const Focus& focus = workbench.focus();
+  const model::Component* selected = focus.selectedComponent();
+  const std::string path = selected != nullptr ? focus.pathOf(selected->name) : focus.path();
+  auto* dialog = new InjectDialog(run, workbench.dialogs(), path, &workbench.window());
+  dialog->open();
+}
+
+} // namespace
+
+void addDebugger(Workbench& workbench) {
+  RunController& run = workbench.run();
+  Focus& focus = workbench.focus();
+  workbench.addInspectorSection(LogPanel::tr("At this moment"), new MomentInspector(run, focus));
+
+  auto* log = new LogPanel(run, focus);
+  QDockWidget* logDock = workbench.addDock("log", LogPanel::tr("Log"), log, DockPlace::Results);
+  QObject::connect(logDock, &QDockWidget::visibilityChanged, &log->log(), &EventLog::setActive);
+
+  auto* schedule = new ScheduleView(run, focus);
+  QDockWidget* scheduleDock = workbench.addDock("schedule", LogPanel::tr("Schedule"), schedule, DockPlace::Details);
+  QObject::connect(scheduleDock, &QDockWidget::visibilityChanged, schedule, &ScheduleView::setActive);
+
+  auto* breakpoints = new BreakpointsPanel(workbench.document(), focus);
+  QDockWidget* breakpointsDock =
+      workbench.addDock("breakpoints", LogPanel::tr("Breakpoints"), breakpoints, DockPlace::Details);
+
+  addDebuggerAction(workbench, Menu::Debug, "toggleBreakpoint", "&Toggle Breakpoint", Qt::Key_F9, [=, &workbench] {
+    workbench.statusBar().showMessage(breakpoints->toggleOnSelection(), debuggerNoticeMilliseconds);
+  });
+  addDebuggerAction(workbench, Menu::Debug, "showBreakpoints", "&Breakpoints…", Qt::SHIFT | Qt::Key_F9,
+                    [=, &workbench] { workbench.showDock(breakpointsDock); });
+  addDebuggerAction(workbench, Menu::Debug, "why", "&Why Did This Happen?", {}, [=, &workbench] {
+    workbench.showDock(logDock);
+    log->explainSelected();
+  });
+  workbench.menu(Menu::Debug).addSeparator();
+  addDebuggerAction(workbench, Menu::Debug, "inject", "&Inject a Value…", Qt::CTRL | Qt::Key_I,
+                    [&workbench] { openInjectDialog(workbench); });
+  addRunExports(workbench, log->log());
+}
+
+} // namespace devs::gui

@@ -1,5 +1,6 @@
 devs_add_folder_library(window PUBLIC
   devs_debugger
+  devs_canvas
   devs_document
   devs_panels
   devs_scripting

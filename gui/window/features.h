@@ -12,6 +12,7 @@ void addUndo(Workbench& workbench);
 Inspector& addPanels(Workbench& workbench);
 void addRunCommands(Workbench& workbench);
 void addDebugger(Workbench& workbench);
+void addCanvas(Workbench& workbench);
 void addProblems(Workbench& workbench);
 void addScripting(Workbench& workbench);
 void addTypeCommands(Workbench& workbench);

@@ -67,6 +67,7 @@ void Studio::addFeatures() {
   addFileCommands(*this, files());
   addUndo(*this);
   parts_->inspector = &addPanels(*this);
+  addCanvas(*this);
 
   addRunCommands(*this);
   addDebugger(*this);

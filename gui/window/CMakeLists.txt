@@ -2,6 +2,7 @@ devs_add_folder_library(window PUBLIC
   devs_debugger
   devs_canvas
   devs_document
+  devs_editing
   devs_panels
   devs_scripting
   devs_simulation

@@ -9,6 +9,7 @@ class Workbench;
 /// Each is defined in one of the files named *_feature.cpp.
 void addFileCommands(Workbench& workbench, Files& files);
 void addUndo(Workbench& workbench);
+void addEditing(Workbench& workbench);
 Inspector& addPanels(Workbench& workbench);
 void addRunCommands(Workbench& workbench);
 void addDebugger(Workbench& workbench);

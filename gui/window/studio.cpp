@@ -66,6 +66,7 @@ Studio::~Studio() {
 void Studio::addFeatures() {
   addFileCommands(*this, files());
   addUndo(*this);
+  addEditing(*this);
   parts_->inspector = &addPanels(*this);
   addCanvas(*this);
 

@@ -5,6 +5,7 @@ devs_add_folder_library(window PUBLIC
   devs_editing
   devs_panels
   devs_scripting
+  devs_results
   devs_simulation
 )
 set_source_files_properties(studio.cpp PROPERTIES COMPILE_DEFINITIONS DEVS_VERSION="${PROJECT_VERSION}")

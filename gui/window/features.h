@@ -14,6 +14,7 @@ Inspector& addPanels(Workbench& workbench);
 void addRunCommands(Workbench& workbench);
 void addDebugger(Workbench& workbench);
 void addCanvas(Workbench& workbench);
+void addResults(Workbench& workbench);
 void addProblems(Workbench& workbench);
 void addScripting(Workbench& workbench);
 void addTypeCommands(Workbench& workbench);

@@ -72,6 +72,7 @@ void Studio::addFeatures() {
 
   addRunCommands(*this);
   addDebugger(*this);
+  addResults(*this);
   addProblems(*this);
   addScripting(*this);
   addTypeCommands(*this);

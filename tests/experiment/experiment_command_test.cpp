@@ -26,13 +26,12 @@ Outcome runExperiment(const QString& options, const QString& model = dice()) {
 QByteArrayList linesOf(const QByteArray& bytes) { return bytes.trimmed().split('\n'); }
 
 /// Ranks on this machine, which talk through shared memory and the loopback interface alone.
-[[maybe_unused]] Outcome runUnderMpi(const QString& launcher, const QStringList& call) {
-  const QString options =
-      "-n 3 --host localhost:3 --oversubscribe --bind-to none --allow-run-as-root --mca plm isolated "
-      "--mca oob_tcp_if_include lo --mca pml ob1 --mca btl self,vader "
-      "--mca btl_vader_single_copy_mechanism none";
+[[maybe_unused]] Outcome runUnderMpi(const QString& launcher, const QStringList& call, int ranks = 3) {
+  const QString options = "--oversubscribe --bind-to none --allow-run-as-root --mca plm isolated "
+                          "--mca oob_tcp_if_include lo --mca pml ob1 --mca btl self,vader "
+                          "--mca btl_vader_single_copy_mechanism none";
   QProcess process;
-  process.start(launcher, options.split(' ') + QStringList{buildPath("bin/devs")} + call);
+  process.start(launcher, options.split(' ') + QStringList{"-n", QString::number(ranks), buildPath("bin/devs")} + call);
   const bool finished = process.waitForFinished(patience);
   return {finished ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
 }
@@ -208,6 +207,27 @@ private Q_SLOTS:
     QCOMPARE(threaded.status, 0);
     QCOMPARE(threaded.out, runExperiment("").out);
     QCOMPARE(runUnderMpi(DEVS_MPIEXEC, experimentCall("absent.devs.json", "")).err.count("cannot be read"), 1);
+#else
+    QSKIP("built without MPI");
+#endif
+  }
+
+  void runsGoToTheRanksThatAreFree() {
+#ifdef DEVS_MPIEXEC
+    // Each run is stuck until its rank's own time limit, which its error quotes.
+    const auto call = [](const QString& options) {
+      return experimentCall(dice(), "--sweep /die.hangs=true --replications 2 --runs - " + options);
+    };
+    const QStringList otherRank{":", "-n", "1", buildPath("bin/devs")};
+    const Outcome shared =
+        runUnderMpi(DEVS_MPIEXEC, call("--script-seconds 3") + otherRank + call("--script-seconds 0.25"), 1);
+    QVERIFY2(linesOf(shared.out).value(1).contains("3 seconds"), shared.out + shared.err);
+    QVERIFY2(linesOf(shared.out).value(2).contains("0.25 seconds"), shared.out);
+
+    const QString endless = "--until 1e9 --replications 1 --seed ";
+    const Outcome mixed = runUnderMpi(
+        DEVS_MPIEXEC, experimentCall(dice(), endless + "1") + otherRank + experimentCall(dice(), endless + "2"), 1);
+    QVERIFY2(mixed.err.contains("rank 1: its model, input or options are not those of rank 0"), mixed.err);
 #else
     QSKIP("built without MPI");
 #endif

@@ -34,10 +34,11 @@ void paintState(QPainter& painter, const Node& node, const std::vector<Field>& s
   };
   constexpr double lineHeight = 12;
   constexpr int maxLines = 2;
-  const double room = node.box.width() - 16;
+  const double room = node.box.width() - 18;
   std::vector<Piece> pieces;
   double x = 0;
   int line = 0;
+  bool more = false;
   for (const Field& field : state) {
     const QString name = QString::fromStdString(field.name);
     const QString value = brief(field.value);
@@ -45,7 +46,7 @@ void paintState(QPainter& painter, const Node& node, const std::vector<Field>& s
     const double valueWidth = std::min(widthOf(value, Lettering::Badge), room - nameWidth - 3);
     if (x > 0 && x + nameWidth + 3 + valueWidth > room) {
       if (line + 1 == maxLines) {
-        pieces.push_back({QStringLiteral("…"), Lettering::Caption, {x - 7, line * lineHeight, 10, lineHeight}});
+        more = true;
         break;
       }
       ++line;
@@ -55,11 +56,17 @@ void paintState(QPainter& painter, const Node& node, const std::vector<Field>& s
     pieces.push_back({value, Lettering::Badge, {x + nameWidth + 3, line * lineHeight, valueWidth, lineHeight}});
     x += nameWidth + 3 + valueWidth + 8;
   }
-  const QRectF panel(node.box.left() + 3, node.box.bottom() - footerHeight, node.box.width() - 6,
-                     17 + line * lineHeight);
+  const QRectF panel(node.box.left() + 3, node.box.top() + node.footerTop, node.box.width() - 6,
+                     std::max(17 + line * lineHeight, node.box.height() - node.footerTop - 3));
   painter.setPen(QPen(faded(look[Role::Accent], 0.35), 0.8));
   painter.setBrush(look[Role::Selection]);
   painter.drawRoundedRect(panel, 5, 5);
+  if (more) {
+    painter.setPen(QPen(look[Role::MutedText], 1.6, Qt::SolidLine, Qt::RoundCap));
+    for (const double up : {5, 8, 11}) {
+      painter.drawPoint(panel.bottomRight() - QPointF(4, up));
+    }
+  }
   for (const Piece& piece : pieces) {
     painter.setPen(look[piece.lettering == Lettering::Badge ? Role::Text : Role::MutedText]);
     drawLine(painter, piece.box.translated(panel.left() + 5, panel.top() + 2.5), piece.text, piece.lettering);

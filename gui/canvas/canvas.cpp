@@ -45,6 +45,10 @@ Canvas::Canvas(Editor& editor, QWidget* parent)
   noticeTimeout_.setSingleShot(true);
   noticeTimeout_.setInterval(6000);
   connect(&noticeTimeout_, &QTimer::timeout, notice_, &QWidget::hide);
+  connect(picker_, &Picker::dismissed, this, [this] {
+    looseWire_.clear();
+    update();
+  });
   followEditor();
 }
 
@@ -158,7 +162,7 @@ void Canvas::placeNotice() {
   const int wanted = std::min(notice_->sizeHint().width(), width() - 24);
   notice_->setWordWrap(true);
   notice_->resize(wanted, notice_->heightForWidth(wanted));
-  notice_->move((width() - wanted) / 2, height() - notice_->height() - 12);
+  notice_->move((width() - wanted) / 2, 12);
 }
 
 QPointF Canvas::workingPoint() const {
@@ -201,7 +205,12 @@ void Canvas::searchTypesAt(QPointF point, const QString& query, std::optional<Pi
   const QString prompt = splice != 0 ? tr("Splice a block in…")
                          : pin       ? tr("Couple to a new block…")
                                      : tr("Add a block…");
-  picker_->open(viewport_.toPixel(point).toPoint(), prompt, query, search);
+  looseWire_.clear();
+  if (pin) {
+    const Anchor held = anchorAt(editor_.diagram(), *pin);
+    looseWire_ = quickRoute(held, {point, -held.facing, {point, point}});
+  }
+  picker_->open(viewport_.toPixel(point).toPoint() - QPoint(0, 20), prompt, query, search);
 }
 
 void Canvas::searchWire() {
@@ -338,6 +347,9 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
   activity_.paint(painter, look_, now());
   if (gesture_) {
     gesture_->paint(painter, look_);
+  }
+  if (!looseWire_.isEmpty()) {
+    paintWire(painter, looseWire_, look_[Role::Accent], 2, look_, Qt::DashLine);
   }
   if (incoming_) {
     paintSpliceTarget(painter, editor_.diagram().wire(incoming_->splice), look_);

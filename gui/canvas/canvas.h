@@ -143,6 +143,8 @@ private:
   bool spaceHeld_ = false;
   std::unique_ptr<Gesture> gesture_;
   std::optional<Incoming> incoming_;
+  /// A wire that waits for the picker to give it a block.
+  QPolygonF looseWire_;
 };
 
 } // namespace devs::gui::canvas

@@ -13,7 +13,7 @@ namespace {
 constexpr double nodeWidth = 150;
 constexpr double defaultNoteWidth = 280;
 /// Widths come from counts of characters, so that a model's geometry does not depend on the machine's fonts.
-constexpr double characterWidth = 6;
+constexpr double characterWidth = 6.6;
 
 template <typename Item> const Item* lookUp(const Diagram& diagram, const std::vector<Item>& items, Id id) {
   const auto found = diagram.index.find(id);
@@ -21,6 +21,10 @@ template <typename Item> const Item* lookUp(const Diagram& diagram, const std::v
     return nullptr;
   }
   return &items[found->second];
+}
+
+std::size_t lettersIn(std::string_view utf8) {
+  return std::ranges::count_if(utf8, [](unsigned char byte) { return (byte & 0xc0U) != 0x80U; });
 }
 
 double roundedUp(double length) { return std::ceil(length / gridStep) * gridStep; }
@@ -32,9 +36,15 @@ QPointF withinReach(model::Point point) {
 }
 
 std::string summaryOf(const model::Component& component) {
+  constexpr std::size_t lineLength = 26;
   std::string summary;
   for (const model::Parameter& parameter : component.parameters) {
-    summary += (summary.empty() ? "" : ",  ") + parameter.name + " " + brief(parameter.value).toStdString();
+    const std::string setting = parameter.name + " " + brief(parameter.value).toStdString();
+    if (!summary.empty()) {
+      const bool wraps = summary.find('\n') == std::string::npos && lettersIn(summary + setting) + 2 > lineLength;
+      summary += wraps ? "\n" : ",  ";
+    }
+    summary += setting;
   }
   return summary;
 }
@@ -62,7 +72,7 @@ Node unsizedNode(const model::Component& component, const Face& face) {
 }
 
 void sizeTerminal(Node& node) {
-  node.box.setSize({roundedUp(std::clamp(34 + 6.6 * node.name.size(), 60.0, 220.0)), rowHeight});
+  node.box.setSize({roundedUp(std::clamp(28 + characterWidth * lettersIn(node.name), 60.0, 220.0)), rowHeight});
   node.pins.front().offset = {node.kind == NodeKind::Input ? node.box.width() : 0, rowHeight / 2};
 }
 
@@ -75,11 +85,13 @@ void sizeComponent(Node& node) {
     if (!pin.spare) {
       Column& column = pin.side == Side::Output ? outputs : inputs;
       pin.offset.setY(50 + rowHeight * column.rows++);
-      column.longest = std::max(column.longest, pin.name.size());
+      column.longest = std::max(column.longest, lettersIn(pin.name));
     }
   }
-  const double width = roundedUp(30 + characterWidth * (inputs.longest + outputs.longest));
-  const double height = 40 + rowHeight * std::max({inputs.rows, outputs.rows, 1}) + footerHeight;
+  const double width = roundedUp(std::max(26 + characterWidth * (inputs.longest + outputs.longest),
+                                          48 + 1.1 * characterWidth * lettersIn(node.name)));
+  node.footerTop = 40 + rowHeight * std::max({inputs.rows, outputs.rows, 1});
+  const double height = node.footerTop + (node.summary.find('\n') == std::string::npos ? 20 : 30);
   node.box.setSize({std::clamp(width, nodeWidth, 2 * nodeWidth), height});
   int spares = 0;
   for (Pin& pin : node.pins) {

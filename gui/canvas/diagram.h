@@ -14,9 +14,7 @@ namespace devs::gui::canvas {
 using model::Id;
 
 inline constexpr double gridStep = 10;
-inline constexpr double headerHeight = 38;
 inline constexpr double rowHeight = 20;
-inline constexpr double footerHeight = 20;
 inline constexpr double notePadding = 10;
 
 double snapped(double coordinate);
@@ -44,11 +42,13 @@ struct Node {
   NodeKind kind = NodeKind::Block;
   std::string name{};
   std::string type{};
-  /// The parameters that the component sets, on one line.
+  /// The parameters that the component sets, on one line or two.
   std::string summary{};
   /// SVG source, owned by the library; null unless this is a block.
   const std::string* icon = nullptr;
   QRectF box{};
+  /// How far below the top the ports end and the summary starts.
+  double footerTop = 0;
   std::vector<Pin> pins{};
   bool flipped = false;
   /// The position is the model's, not one chosen for display.

@@ -2,6 +2,7 @@
 
 #include "canvas/commands.h"
 #include "canvas/editor.h"
+#include "canvas/hit.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -20,15 +21,18 @@ constexpr double pointsPerInch = 72;
 QByteArray dotSource(const Diagram& diagram) {
   QString dot = "digraph { rankdir=LR; nodesep=0.7; ranksep=1; splines=none;\n"
                 "node [shape=box, fixedsize=true, label=\"\"];\n";
-  std::vector<bool> fed(diagram.nodes.size());
+  // The first wire into a node's first port most likely carries the main flow, which should be the straight one.
+  std::vector<const Wire*> feed(diagram.nodes.size());
   for (const Wire& wire : diagram.wires) {
-    fed[wire.to.node] = true;
+    if (!feed[wire.to.node] || wire.to < feed[wire.to.node]->to) {
+      feed[wire.to.node] = &wire;
+    }
   }
   // dot takes a wire for feedback if it leads back to a node met earlier, so the sources go first.
   for (const bool sources : {true, false}) {
     for (std::size_t i = 0; i < diagram.nodes.size(); ++i) {
       const Node& node = diagram.nodes[i];
-      if (fed[i] != sources) {
+      if ((feed[i] == nullptr) == sources) {
         dot += QStringLiteral("n%1 [width=%2, height=%3];\n")
                    .arg(i)
                    .arg(node.box.width() / pointsPerInch)
@@ -48,8 +52,7 @@ QByteArray dotSource(const Diagram& diagram) {
   }
   std::ranges::sort(edges);
   for (const auto& [from, to] : edges) {
-    // A node's first ports carry its main flow, which should be the straight one.
-    const bool main = diagram.pin(from).offset.y() <= 50 && diagram.pin(to).offset.y() <= 50;
+    const bool main = feed[to.node]->from == from && firstPin(diagram.nodes[from.node], Side::Output) == from.pin;
     dot += QStringLiteral("n%1 -> n%2 [weight=%3];\n").arg(from.node).arg(to.node).arg(main ? 8 : 1);
   }
   return (dot + "}\n").toUtf8();

@@ -61,7 +61,7 @@ QString briefRecord(const Value& record) {
 
 const QFont& fontOf(Lettering lettering) {
   static const std::array fonts{sizedFont(13, QFont::DemiBold), sizedFont(10, QFont::Normal),
-                                sizedFont(11, QFont::Normal), sizedFont(12, QFont::Normal),
+                                sizedFont(12, QFont::Normal), sizedFont(12, QFont::Normal),
                                 sizedFont(10, QFont::DemiBold)};
   return fonts.at(static_cast<std::size_t>(lettering));
 }

@@ -12,6 +12,7 @@ namespace devs::gui::canvas {
 namespace {
 
 constexpr double textInset = 10;
+constexpr double stackDepth = 4;
 
 /// One colour for scripts, one for coupled components and one for each library.
 QColor accentOf(const Node& node, const Look& look) {
@@ -71,7 +72,8 @@ void paintBody(QPainter& painter, const Node& node, const QColor& fill, const Lo
   painter.setBrush(unknown ? look[Role::Canvas] : fill);
   if (node.kind == NodeKind::Coupled) {
     // A second card behind the first: there is more inside.
-    painter.drawRoundedRect(QRectF(node.box.left() + 6, node.box.bottom() - 16, node.box.width() - 12, 20), 6, 6);
+    painter.drawRoundedRect(QRectF(node.box.left() + 6, node.box.bottom() + stackDepth - 20, node.box.width() - 12, 20),
+                            6, 6);
   }
   painter.drawRoundedRect(node.box, cornerRadius, cornerRadius);
 }
@@ -118,11 +120,13 @@ void paintSummary(QPainter& painter, const Node& node, const Look& look) {
   if (node.summary.empty() && !unknown) {
     return;
   }
-  const QRectF footer(node.box.left() + textInset, node.box.bottom() - footerHeight + 1,
-                      node.box.width() - 2 * textInset, footerHeight - 3);
+  QRectF line(node.box.left() + textInset, node.box.top() + node.footerTop + 3, node.box.width() - 2 * textInset + 4,
+              11);
   painter.setPen(look[unknown ? Role::Error : Role::MutedText]);
-  drawLine(painter, footer, unknown ? QStringLiteral("Type not found") : QString::fromStdString(node.summary),
-           Lettering::Caption);
+  for (const QString& text : QString::fromStdString(unknown ? "Type not found" : node.summary).split('\n').mid(0, 2)) {
+    drawLine(painter, line, text, Lettering::Caption);
+    line.translate(0, line.height());
+  }
 }
 
 void paintLargeName(QPainter& painter, const Node& node, const Look& look) {
@@ -186,7 +190,7 @@ void paintHalo(QPainter& painter, const Node& node, const QColor& ink, const Loo
   painter.setBrush(Qt::NoBrush);
   for (const auto& [width, opacity] : {std::pair{5.0, 0.18}, std::pair{1.8, 1.0}}) {
     const double out = width * unit / 2;
-    const QRectF box = node.box.adjusted(-out, -out, out, out);
+    const QRectF box = node.box.adjusted(-out, -out, out, out + (node.kind == NodeKind::Coupled ? stackDepth : 0));
     painter.setPen(QPen(faded(ink, opacity), width * unit, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));
     node.isTerminal() ? painter.drawConvexPolygon(terminalShape(box))
                       : painter.drawRoundedRect(box, cornerRadius + out, cornerRadius + out);

@@ -114,9 +114,9 @@ void paintGrid(QPainter& painter, const Look& look) {
     step *= 2;
   }
   const QTransform toPixels = painter.transform();
-  const QColor ink = look[Role::Grid];
-  const QPointF first(std::ceil(look.visible.left() / step) * step, std::ceil(look.visible.top() / step) * step);
   const int dot = step * look.scale < 18 ? 1 : 2;
+  const QColor ink = faded(look[Role::Grid], dot == 1 ? 1 : 0.6);
+  const QPointF first(std::ceil(look.visible.left() / step) * step, std::ceil(look.visible.top() / step) * step);
   painter.save();
   painter.resetTransform();
   for (int row = 0; row <= look.visible.height() / step; ++row) {

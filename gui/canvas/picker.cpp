@@ -88,6 +88,7 @@ void Picker::dismiss() {
       parentWidget()->setFocus();
     }
     hide();
+    Q_EMIT dismissed();
   }
 }
 

@@ -32,6 +32,9 @@ public:
   void open(QPoint near, const QString& prompt, const QString& query, Search search);
   void dismiss();
 
+Q_SIGNALS:
+  void dismissed();
+
 protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
 

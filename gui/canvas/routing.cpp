@@ -199,7 +199,7 @@ private:
     }
     Choice best;
     const auto consider = [&](double x) {
-      if (x == *natural || (isAhead(from, x, gridStep) && isAhead(to, x, stub))) {
+      if (x == *natural || (isAhead(from, x, from.facing == to.facing ? stub : gridStep) && isAhead(to, x, stub))) {
         const double total = cost(from, x, to.point.y()) + cost({x, to.point.y()}, to.point) +
                              std::min(std::abs(x - *natural) / gridStep, bundleReward / 2);
         best = total < best.cost ? Choice{total, x, to.point.y(), x} : best;

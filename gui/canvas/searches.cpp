@@ -56,6 +56,15 @@ Picker::Choice pinChoice(const Diagram& diagram, PinRef pin, std::function<void(
   return {spelling(diagram.end(pin)), detail, {}, std::move(take)};
 }
 
+bool canAttach(const Editor& editor, const std::string& type, const Attachment& attachment) {
+  const Face face = faceOf(editor.document(), *editor.focus().level(), {.type = type});
+  const bool needsInput = attachment.splice != 0 || (attachment.end && attachment.endSends);
+  const bool needsOutput = attachment.splice != 0 || (attachment.end && !attachment.endSends);
+  // The ports of a type in the user's library are not known until it is copied in.
+  return face.kind == NodeKind::UnknownType ||
+         ((!needsInput || !face.ports.inputs.empty()) && (!needsOutput || !face.ports.outputs.empty()));
+}
+
 Picker::Choice terminalChoice(Editor& editor, Side side, QPointF at, std::optional<PinRef> pin) {
   const bool input = side == Side::Input;
   const std::optional<model::End> end = pin ? std::optional(editor.diagram().end(*pin)) : std::nullopt;
@@ -78,7 +87,9 @@ Picker::Search typeSearch(Editor& editor, QPointF at, std::optional<PinRef> pin,
       terminals.push_back(terminalChoice(editor, side, at, pin));
     }
   }
-  return [=, &editor, entries = catalog(editor.document(), editor.focus().typeName())](const QString& query) {
+  std::vector<CatalogEntry> entries = catalog(editor.document(), editor.focus().typeName());
+  std::erase_if(entries, [&](const CatalogEntry& entry) { return !canAttach(editor, entry.type, attachment); });
+  return [=, &editor](const QString& query) {
     Choices choices;
     for (const CatalogEntry& entry : searchCatalog(entries, query)) {
       choices.push_back(

@@ -94,10 +94,9 @@ void addUsage(const ShownType& type, Form& form) {
 void addDescription(const ShownType& type, Form& form) {
   auto* field = new QPlainTextEdit;
   field->setObjectName("typeDescription");
-  field->setPlaceholderText(Inspector::tr("Description"));
   field->setTabChangesFocus(true);
   field->setFixedHeight(field->fontMetrics().lineSpacing() * 4 + 12);
-  form.addWide(field);
+  form.addRow(Inspector::tr("Description"), field, {}, nullptr, true);
   form.follow([type, field] {
     if (const QString text = QString::fromStdString(type->description); text != field->toPlainText()) {
       const QSignalBlocker blocker(field);

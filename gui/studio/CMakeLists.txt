@@ -1,5 +1,5 @@
 add_executable(devs-studio main.cpp)
-target_link_libraries(devs-studio PRIVATE devs_window)
+target_link_libraries(devs-studio PRIVATE devs_canvas devs_window)
 add_dependencies(devs-studio devs_plugins)
 
 set(desktop ${PROJECT_SOURCE_DIR}/resources/desktop)

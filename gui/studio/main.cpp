@@ -1,17 +1,43 @@
+#include "canvas/export.h"
+#include "document/document.h"
+#include "document/model_file.h"
+#include "theme/theme.h"
 #include "window/studio.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QFileInfo>
 
 #include <iostream>
 
 namespace {
 
+constexpr int failure = 1;
 constexpr int badCall = 2;
 
 int refuseCall(const QString& reason) {
   std::cerr << "devs-studio: " << reason.toStdString() << "\nTry 'devs-studio --help'.\n";
   return badCall;
+}
+
+int exportWithNoWindow(const QString& modelPath, const QString& imagePath) {
+  using namespace devs::gui;
+  if (QFileInfo::exists(imagePath) && QFileInfo(imagePath) == QFileInfo(modelPath)) {
+    return refuseCall("The diagram would overwrite the model.");
+  }
+  Theme::instance().apply(Theme::Choice::Light);
+  Document document(std::make_shared<const devs::Library>(devs::Library::standard()));
+  try {
+    document.reset(parseModel(readModelBytes(modelPath)));
+    // Ports that depend on an expression are known only once the check is done.
+    QObject::connect(&document, &Document::checked, &QCoreApplication::quit);
+    QCoreApplication::exec();
+    exportDiagram(document, document.model().root, imagePath);
+  } catch (const std::exception& error) {
+    std::cerr << "devs-studio: " << modelPath.toStdString() << ": " << error.what() << '\n';
+    return failure;
+  }
+  return 0;
 }
 
 } // namespace
@@ -21,7 +47,9 @@ int main(int argc, char* argv[]) {
   parser.setApplicationDescription("Draw, run and study Parallel DEVS models.");
   const QCommandLineOption help({"h", "help"}, "Show this help.");
   const QCommandLineOption version({"v", "version"}, "Show the version.");
-  parser.addOptions({help, version});
+  const QCommandLineOption diagram("export", "Write the root's diagram to a .svg, .pdf or .png file, with no window.",
+                                   "FILE");
+  parser.addOptions({help, version, diagram});
   parser.addPositionalArgument("MODEL", "A *.devs.json file to open.", "[MODEL]");
   {
     // The options decide whether a display is needed, so they are read before anything looks for one.
@@ -41,9 +69,18 @@ int main(int argc, char* argv[]) {
   if (models.size() > 1) {
     return refuseCall("Give one model at most.");
   }
+  if (parser.isSet(diagram)) {
+    if (models.isEmpty()) {
+      return refuseCall("--export needs a model.");
+    }
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+  }
 
   const QApplication application(argc, argv);
   devs::gui::prepareApplication();
+  if (parser.isSet(diagram)) {
+    return exportWithNoWindow(models.front(), parser.value(diagram));
+  }
   QGuiApplication::setDesktopFileName("devs-studio");
   devs::gui::Studio studio;
   studio.start(models.value(0));

@@ -1,0 +1,190 @@
+#include "document/document.h"
+#include "document/files.h"
+#include "document/recovery.h"
+#include "support/paths.h"
+#include "window_fixture/scripted_dialogs.h"
+
+#include <QDir>
+#include <QProcess>
+#include <QSettings>
+#include <QTemporaryDir>
+#include <QTest>
+
+#include <sys/resource.h>
+
+#include <csignal>
+
+namespace devs::gui {
+namespace {
+
+constexpr int slowDisk = 60'000;
+
+QByteArray modelNamed(const QByteArray& root) {
+  return QByteArray(R"({"format": "devs-studio", "version": 1, "root": "@", "types": {"@": {"components": []}}})")
+      .replace('@', root);
+}
+
+struct Desk {
+  void setSeed(int seed) {
+    document.edit("Seed", [seed](model::Model& model) { model.simulation.seed = seed; });
+  }
+
+  test::ScriptedDialogs dialogs;
+  Document document{std::make_shared<const Library>()};
+  Files files{document, dialogs};
+  Recovery recovery{document, dialogs};
+};
+
+QStringList recoveryCopies() { return QDir(Recovery::folder()).entryList({"*.devs.json"}); }
+
+/// Stands for a window with unsaved work, until it is killed.
+int workUntilKilled(const QString& path) {
+  Desk desk;
+  desk.files.open(path);
+  desk.setSeed(77);
+  return QCoreApplication::exec();
+}
+
+} // namespace
+
+class FilesTest : public QObject {
+  Q_OBJECT
+
+private Q_SLOTS:
+  void init() {
+    folder_.emplace();
+    path_ = folder_->filePath("Bäckerei 店.devs.json");
+    test::writeFile(path_, modelNamed("Bakery"));
+    qputenv("XDG_DATA_HOME", QFile::encodeName(folder_->path()));
+    qputenv("XDG_CONFIG_HOME", QFile::encodeName(folder_->path()));
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder_->path());
+  }
+
+  void savingAnUnchangedModelGivesTheSameBytes() {
+    Desk desk;
+    const QByteArray example = test::readFile(test::sourcePath("resources/examples/factory.devs.json"));
+    test::writeFile(path_, example);
+    QVERIFY(desk.files.open(path_) && desk.files.save());
+    const QByteArray saved = test::readFile(path_);
+    QVERIFY(desk.files.open(path_) && desk.files.save());
+    QCOMPARE(test::readFile(path_), saved);
+    QCOMPARE(Files::recent(), QStringList{path_});
+    QCOMPARE(desk.document.baseName(), "Bäckerei 店");
+  }
+
+  void unsavedWorkIsDroppedOnlyOnRequest() {
+    Desk desk;
+    desk.setSeed(5);
+    desk.dialogs.answers = {"Cancel", "Save", ""};
+    QVERIFY(!desk.files.startNew());
+    QVERIFY(!desk.files.open(path_));
+    QCOMPARE(desk.document.model().simulation.seed, 5);
+
+    desk.dialogs.answers = {"Save", path_};
+    QVERIFY(desk.files.startNew());
+    QVERIFY(test::readFile(path_).contains(R"("seed": 5)"));
+    desk.setSeed(6);
+    desk.dialogs.answers = {"Discard"};
+    QVERIFY(desk.files.open(path_));
+    QCOMPARE(desk.document.model().simulation.seed, 5);
+  }
+
+  void aFileThatCannotBeReadLeavesTheModelOpen() {
+    Desk desk;
+    desk.setSeed(5);
+    test::writeFile(path_, "{\n  \"format\": oops");
+    desk.dialogs.answers = {"Discard", "Discard"};
+    QVERIFY(!desk.files.open(path_));
+    QVERIFY(!desk.files.open(folder_->path()));
+    QVERIFY2(desk.dialogs.errors.at(0).contains(path_) && desk.dialogs.errors.at(0).contains("line 2"),
+             qPrintable(desk.dialogs.errors.at(0)));
+    QVERIFY(desk.dialogs.errors.at(1).contains("not an ordinary file"));
+    QCOMPARE(desk.document.model().simulation.seed, 5);
+  }
+
+  void aSaveThatFailsMidwayKeepsTheFileAndTheEdits() {
+    Desk desk;
+    desk.files.open(path_);
+    desk.setSeed(5);
+    rlimit limit{};
+    getrlimit(RLIMIT_FSIZE, &limit);
+    const rlimit full{20, limit.rlim_max};
+    std::signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &full);
+    const bool saved = desk.files.save();
+    setrlimit(RLIMIT_FSIZE, &limit);
+    QVERIFY(!saved);
+    QCOMPARE(desk.dialogs.errors.size(), 1);
+    QCOMPARE(test::readFile(path_), modelNamed("Bakery"));
+    QVERIFY(desk.document.isModified());
+
+    desk.dialogs.answers = {folder_->filePath("no such folder/a.devs.json")};
+    QVERIFY(!desk.files.saveAs());
+    QCOMPARE(desk.document.filePath(), path_);
+    QVERIFY(desk.files.save());
+  }
+
+  void aFileChangedOnDiskIsNoticed() {
+    Desk desk;
+    desk.files.open(path_);
+    desk.setSeed(5);
+    desk.files.save();
+    desk.dialogs.answers = {"Reload", "Keep Mine"};
+    test::writeFile(path_, modelNamed("Brewery"));
+    QTRY_COMPARE_WITH_TIMEOUT(desk.document.model().root, "Brewery", slowDisk);
+    test::writeFile(path_, modelNamed("Dairy"));
+    QTRY_VERIFY_WITH_TIMEOUT(desk.document.isModified(), slowDisk);
+    QCOMPARE(desk.document.model().root, "Brewery");
+    QVERIFY(desk.files.save());
+    QCOMPARE(desk.dialogs.questions.size(), 2);
+
+    QFile::remove(path_);
+    QTRY_VERIFY_WITH_TIMEOUT(desk.document.isModified(), slowDisk);
+  }
+
+  void savingAsksBeforeOverwritingAChangeNotYetNoticed() {
+    Desk desk;
+    desk.files.open(path_);
+    test::writeFile(path_, modelNamed("Dairy"));
+    QVERIFY(!desk.files.save());
+    QCOMPARE(test::readFile(path_), modelNamed("Dairy"));
+  }
+
+  void workIsRecoveredAfterAKill() {
+    QProcess other;
+    other.start(QCoreApplication::applicationFilePath(), {"--work-on", path_});
+    QTRY_COMPARE_WITH_TIMEOUT(recoveryCopies().size(), 1, slowDisk);
+    Desk desk;
+    QVERIFY(!desk.recovery.offerLostWork());
+    QVERIFY2(desk.dialogs.questions.isEmpty(), "a living window's copy is left alone");
+
+    other.kill();
+    QVERIFY(other.waitForFinished(slowDisk));
+    desk.dialogs.answers = {"Later", "Recover"};
+    QVERIFY(!desk.recovery.offerLostWork());
+    QVERIFY(desk.recovery.offerLostWork());
+    QCOMPARE(desk.document.model().simulation.seed, 77);
+    QCOMPARE(desk.document.filePath(), path_);
+    QVERIFY(desk.document.isModified());
+    QCOMPARE(test::readFile(path_), modelNamed("Bakery"));
+    QVERIFY(desk.files.save());
+    QTRY_VERIFY_WITH_TIMEOUT(recoveryCopies().isEmpty(), slowDisk);
+  }
+
+private:
+  std::optional<QTemporaryDir> folder_;
+  QString path_;
+};
+
+} // namespace devs::gui
+
+int main(int argc, char* argv[]) {
+  const QCoreApplication application(argc, argv);
+  if (QCoreApplication::arguments().value(1) == "--work-on") {
+    return devs::gui::workUntilKilled(QCoreApplication::arguments().value(2));
+  }
+  devs::gui::FilesTest test;
+  return QTest::qExec(&test, argc, argv);
+}
+
+#include "files_test.moc"

@@ -88,7 +88,7 @@ void addPalettePanel(Workbench& workbench) {
   QObject::connect(watcher, &QFileSystemWatcher::directoryChanged, palette, &Palette::refill);
 
   QAction* search = workbench.addAction(Menu::View, "searchPalette", Palette::tr("Search the Pa&lette"),
-                                        Qt::CTRL | Qt::Key_K, "search");
+                                        Qt::CTRL | Qt::Key_P, "search");
   QObject::connect(search, &QAction::triggered, palette, [&workbench, dock, palette] {
     workbench.showDock(dock);
     palette->startSearch();

@@ -160,7 +160,7 @@ private:
     const bool headed = filled && spec_.kind == ParameterKind::Table;
     view_->horizontalHeader()->setVisible(headed);
     view_->setFixedHeight(std::min(grid_->rowCount(), mostVisibleRows) * view_->verticalHeader()->defaultSectionSize() +
-                          (headed ? view_->horizontalHeader()->sizeHint().height() : 0) + 4);
+                          (headed ? view_->horizontalHeader()->sizeHint().height() : 0) + 1);
     for (QToolButton* button : rowButtons_) {
       button->setVisible(filled);
     }

@@ -56,7 +56,9 @@ ResultsPanel::ResultsPanel(RunController& run, Dialogs& dialogs)
   connect(filter_, &QLineEdit::textChanged, this, &ResultsPanel::showRows);
   connect(export_, &QAction::triggered, this, &ResultsPanel::exportRows);
   connect(view_, &ResultsView::activated, this, [this](const QModelIndex& index) {
-    Q_EMIT componentChosen(index.data(ResultsView::PathRole).toString().toStdString());
+    if (const QVariant path = index.data(ResultsView::PathRole); path.isValid()) {
+      Q_EMIT componentChosen(path.toString().toStdString());
+    }
   });
   follow();
 }

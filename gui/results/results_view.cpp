@@ -2,7 +2,9 @@
 
 #include "theme/theme.h"
 
+#include <QHeaderView>
 #include <QPainter>
+#include <QScrollBar>
 #include <QStandardItemModel>
 #include <QStyledItemDelegate>
 
@@ -13,7 +15,7 @@ namespace devs::gui {
 namespace {
 
 /// More would take the window too long to lay out.
-constexpr qsizetype mostItems = 5000;
+constexpr std::size_t mostLines = 2000;
 
 /// Four significant digits, but every digit of a count.
 QString roundedResult(double value) {
@@ -25,12 +27,10 @@ class ResultDelegate final : public QStyledItemDelegate {
 public:
   using QStyledItemDelegate::QStyledItemDelegate;
 
-  [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override {
-    return {option.fontMetrics.horizontalAdvance("95th percentile of time in system   00000000") + 2 * margin,
-            option.fontMetrics.height() + 6};
-  }
-
   void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+    if (!index.data().isValid()) {
+      return;
+    }
     const QString value = index.data(ResultsView::ValueRole).toString();
     const bool heading = value.isEmpty();
     const QRect box = option.rect.adjusted(margin, 0, -margin, 0);
@@ -62,39 +62,63 @@ ResultsView::ResultsView() : items_(new QStandardItemModel(this)) {
   setObjectName("resultsView");
   setModel(items_);
   setItemDelegate(new ResultDelegate(this));
-  setWrapping(true);
-  setResizeMode(Adjust);
-  setUniformItemSizes(true);
+  setShowGrid(false);
   setEditTriggers(NoEditTriggers);
-  setHorizontalScrollMode(ScrollPerPixel);
+  setSelectionMode(SingleSelection);
+  setTabKeyNavigation(false);
+  horizontalHeader()->hide();
+  verticalHeader()->hide();
+  verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
 }
 
 bool ResultsView::setRows(std::span<const trace::Summary::Row> rows, const Network& network, const QString& filter) {
-  QList<QStandardItem*> items;
-  QString heading;
-  for (const trace::Summary::Row& row : rows) {
-    if (items.size() >= mostItems) {
-      break;
+  lines_.clear();
+  for (auto row = rows.begin(); row != rows.end() && lines_.size() < mostLines; ++row) {
+    Line line{QString::fromStdString(network.path(row->component)), QString::fromStdString(row->label), row->value};
+    if (line.path.contains(filter, Qt::CaseInsensitive) || line.label.contains(filter, Qt::CaseInsensitive)) {
+      lines_.push_back(std::move(line));
     }
-    const QString path = QString::fromStdString(network.path(row.component));
-    const QString label = QString::fromStdString(row.label);
-    if (!path.contains(filter, Qt::CaseInsensitive) && !label.contains(filter, Qt::CaseInsensitive)) {
-      continue;
-    }
-    if (std::exchange(heading, path) != path) {
-      items.emplace_back(new QStandardItem(path))->setData(path, PathRole);
-    }
-    QStandardItem* item = items.emplace_back(new QStandardItem(label));
-    item->setData(heading, PathRole);
-    item->setData(row.value ? roundedResult(*row.value) : "–", ValueRole);
-    item->setToolTip(plainToolTip(path + ", " + label + ": " +
-                                  (row.value ? QString::fromStdString(toText(*row.value)) : "nothing was observed")));
   }
-  clear();
-  items_->appendColumn(items);
-  return items.size() < mostItems;
+  flow();
+  return lines_.size() < mostLines;
 }
 
-void ResultsView::clear() { items_->clear(); }
+void ResultsView::clear() {
+  lines_.clear();
+  items_->clear();
+}
+
+void ResultsView::resizeEvent(QResizeEvent* event) {
+  QTableView::resizeEvent(event);
+  flow();
+}
+
+void ResultsView::flow() {
+  // Sizes that do not depend on whether a scroll bar shows, or one could make itself come and go.
+  const QSize space = maximumViewportSize() - QSize(0, horizontalScrollBar()->sizeHint().height());
+  const int height = std::max(2, space.height() / verticalHeader()->defaultSectionSize());
+  const int narrowest = fontMetrics().horizontalAdvance("95th percentile of time in system  00000000");
+  horizontalHeader()->setDefaultSectionSize(space.width() / std::max(1, space.width() / narrowest));
+
+  QList<QList<QStandardItem*>> columns;
+  QString heading;
+  for (const Line& line : lines_) {
+    if (columns.empty() || columns.back().size() + (line.path == heading ? 1 : 2) > height) {
+      columns.emplace_back();
+    }
+    QList<QStandardItem*>& column = columns.back();
+    if (std::exchange(heading, line.path) != line.path || column.empty()) {
+      column.emplace_back(new QStandardItem(line.path))->setData(line.path, PathRole);
+    }
+    QStandardItem* item = column.emplace_back(new QStandardItem(line.label));
+    item->setData(line.path, PathRole);
+    item->setData(line.value ? roundedResult(*line.value) : "–", ValueRole);
+    item->setToolTip(plainToolTip(line.value ? QString::fromStdString(toText(*line.value)) : "Nothing was observed"));
+  }
+  items_->clear();
+  for (const QList<QStandardItem*>& column : columns) {
+    items_->appendColumn(column);
+  }
+}
 
 } // namespace devs::gui

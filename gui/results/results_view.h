@@ -2,14 +2,14 @@
 
 #include "trace/summary.h"
 
-#include <QListView>
+#include <QTableView>
 
 class QStandardItemModel;
 
 namespace devs::gui {
 
 /// Each block's path with its measures under it, flowing into as many columns as a wide, low dock needs.
-class ResultsView : public QListView {
+class ResultsView : public QTableView {
   Q_OBJECT
 
 public:
@@ -21,7 +21,19 @@ public:
   bool setRows(std::span<const trace::Summary::Row> rows, const Network& network, const QString& filter);
   void clear();
 
+protected:
+  void resizeEvent(QResizeEvent* event) override;
+
 private:
+  struct Line {
+    QString path;
+    QString label;
+    std::optional<double> value;
+  };
+  /// Deals the lines into columns of the view's height, each of which starts with a path.
+  void flow();
+
+  std::vector<Line> lines_;
   QStandardItemModel* items_;
 };
 

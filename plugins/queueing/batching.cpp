@@ -8,8 +8,8 @@ namespace {
 class Batch {
 public:
   static void describe(Block<Batch>& block) {
-    block.help = "Gathers jobs into one: a job with its own `id`, their number as `size`, the list of them as `jobs`, "
-                 "and the earliest of their `created`. Each member gets its `wait`.";
+    block.help = "Gathers jobs into one: a job with its own 'id', their number as 'size', the list of them as 'jobs', "
+                 "and the earliest of their 'created'. Each member gets its 'wait'.";
     block.icon = iconOf(R"(<path d="M2 6h4M2 12h4M2 18h4M14 9h4M14 12h4M14 15h4"/>)"
                         R"(<rect x="10.5" y="5" width="11" height="14" rx="2"/>)");
     block.ports = {.inputs = {"in"}, .outputs = {"out"}};
@@ -72,7 +72,7 @@ private:
 
 struct Unbatch {
   static void describe(Block<Unbatch>& block) {
-    block.help = "Sends on the `jobs` of each batch at once, in their order. A job that is no batch passes unchanged.";
+    block.help = "Sends on the 'jobs' of each batch at once, in their order. A job that is no batch passes unchanged.";
     block.icon = iconOf(R"(<path d="M18 6h4M18 12h4M18 18h4M6 9h4M6 12h4M6 15h4"/>)"
                         R"(<rect x="2.5" y="5" width="11" height="14" rx="2"/>)");
     block.ports = {.inputs = {"in"}, .outputs = {"out"}};

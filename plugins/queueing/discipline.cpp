@@ -25,7 +25,7 @@ ParameterSpec Discipline::capacityParameter() {
   return {.name = "capacity",
           .kind = ParameterKind::Integer,
           .defaultValue = unlimited,
-          .help = "The places for jobs that wait. A job that finds none leaves by `dropped`.",
+          .help = "The places for jobs that wait. A job that finds none leaves by 'dropped'.",
           .minimum = 0};
 }
 

@@ -8,8 +8,8 @@ namespace {
 class Queue {
 public:
   static void describe(Block<Queue>& block) {
-    block.help = "Holds jobs, and lets one go for each message on `ready`, with its `wait`. A request that finds no "
-                 "job is kept for the next. Couple `out` to a Processor, and the Processor's `out` back to `ready`.";
+    block.help = "Holds jobs, and lets one go for each message on 'ready', with its 'wait'. A request that finds no "
+                 "job is kept for the next. Couple 'out' to a Processor, and the Processor's 'out' back to 'ready'.";
     block.icon = iconOf(R"(<path d="M2 7h15v10H2M13 7v10M9 7v10M17 12h5"/>)");
     block.ports = {.inputs = {"in", "ready"}, .outputs = {"out", "dropped"}};
     block.parameters = {Discipline::capacityParameter(),
@@ -18,7 +18,7 @@ public:
                         {.name = "requests",
                          .kind = ParameterKind::Integer,
                          .defaultValue = 1,
-                         .help = "The jobs that may leave before the first `ready`.",
+                         .help = "The jobs that may leave before the first 'ready'.",
                          .minimum = 0,
                          .maximum = largestSize}};
     block.show("waiting", [](const Queue& queue) { return queue.line_.size(); });
@@ -86,7 +86,7 @@ class Processor {
 public:
   static void describe(Block<Processor>& block) {
     block.help = "The textbook's server with no line. It works on one job at a time, and a job that comes meanwhile "
-                 "leaves by `dropped`.";
+                 "leaves by 'dropped'.";
     block.icon = iconOf(R"(<rect x="6" y="6" width="12" height="12" rx="2"/><path d="M10.5 10.5h3v3h-3zM10 2.5V6)"
                         R"(M14 2.5V6M10 18v3.5M14 18v3.5M2.5 10H6M2.5 14H6M18 10h3.5M18 14h3.5"/>)");
     block.ports = {.inputs = {"in"}, .outputs = {"out", "dropped"}};

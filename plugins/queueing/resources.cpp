@@ -20,8 +20,8 @@ class Pool {
 public:
   static void describe(Block<Pool>& block) {
     block.help =
-        "Units of a resource that several parts of a model share, such as operators. Couple `request` and "
-        "`grant` with each Seize, and `release` with each Release. No request overtakes one before it in line.";
+        "Units of a resource that several parts of a model share, such as operators. Couple 'request' and "
+        "'grant' with each Seize, and 'release' with each Release. No request overtakes one before it in line.";
     block.icon =
         iconOf(R"(<circle cx="9" cy="8" r="3.2"/>)"
                R"(<path d="M2.5 20a6.5 6.5 0 0 1 13 0M16 5a3.2 3.2 0 0 1 0 6M18 14.5a6.5 6.5 0 0 1 3.5 5.5"/>)");
@@ -98,8 +98,8 @@ private:
 class Seize {
 public:
   static void describe(Block<Seize>& block) {
-    block.help = "Holds each job until a Pool grants it units, then passes it on with its `wait`. Couple `request` to "
-                 "one Pool, and that Pool's `grant` back.";
+    block.help = "Holds each job until a Pool grants it units, then passes it on with its 'wait'. Couple 'request' to "
+                 "one Pool, and that Pool's 'grant' back.";
     block.icon =
         iconOf(R"(<rect x="5" y="11" width="14" height="10" rx="2"/><path d="M8 11V7a4 4 0 0 1 8 0v4M12 15v2"/>)");
     block.ports = {.inputs = {"in", "grant"}, .outputs = {"out", "request"}};
@@ -162,7 +162,7 @@ private:
 class Release {
 public:
   static void describe(Block<Release>& block) {
-    block.help = "Passes each job on at once, and gives its units back to the Pool that `release` is coupled to.";
+    block.help = "Passes each job on at once, and gives its units back to the Pool that 'release' is coupled to.";
     block.icon =
         iconOf(R"(<rect x="3" y="11" width="14" height="10" rx="2"/><path d="M13 11V7a4 4 0 0 1 8 0v1M10 15v2"/>)");
     block.ports = {.inputs = {"in"}, .outputs = {"out", "release"}};

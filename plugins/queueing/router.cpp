@@ -13,7 +13,7 @@ class Router {
 public:
   static void describe(Block<Router>& block) {
     block.help = "Sends each job on at once through one of its outputs. For the shortest line, couple each Station's "
-                 "`load` to the input with the same number as the output that leads there.";
+                 "'load' to the input with the same number as the output that leads there.";
     block.icon = iconOf(R"(<path d="M2 12h7l6-6.5h6M9 12l6 6.5h6M18.5 3l3 2.5-3 2.5M18.5 16l3 2.5-3 2.5"/>)");
     block.parameters = {
         {.name = "rule",
@@ -30,11 +30,11 @@ public:
         {.name = "weights",
          .kind = ParameterKind::List,
          .defaultValue = Value::list({}),
-         .help = "For `probability`: a weight for each output, such as 0.9 and 0.1. With none, all are equal."},
+         .help = "For 'probability': a weight for each output, such as 0.9 and 0.1. With none, all are equal."},
         {.name = "conditions",
          .kind = ParameterKind::List,
          .defaultValue = Value::list({}),
-         .help = "For `condition`: a test for each output but the last, such as `size >= 3` or `kind == 'rush'`. The "
+         .help = "For 'condition': a test for each output but the last, such as size >= 3 or kind == 'rush'. The "
                  "first that holds wins, and the last output takes the rest."}};
     block.answersAtOnce = true;
     block.show("count", &Router::count_);

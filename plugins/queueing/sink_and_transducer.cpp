@@ -7,8 +7,8 @@ namespace {
 
 struct Sink {
   static void describe(Block<Sink>& block) {
-    block.help = "Where jobs end. It counts them, and shows each on `out` with its `time_in_system`, for plots and "
-                 "results. `out` need not be coupled.";
+    block.help = "Where jobs end. It counts them, and shows each on 'out' with its 'time_in_system', for plots and "
+                 "results. 'out' need not be coupled.";
     block.icon = iconOf(R"(<path d="M12 3v11M8 10l4 4 4-4M4 13v5a2 2 0 0 0 2 2h12a2 2 0 0 0 2-2v-5"/>)");
     block.ports = {.inputs = {"in"}, .outputs = {"out"}};
     block.answersAtOnce = true;
@@ -34,8 +34,8 @@ struct Sink {
 class Transducer {
 public:
   static void describe(Block<Transducer>& block) {
-    block.help = "The textbook's observer. It counts the jobs that have `arrived` and been `solved`, and works out "
-                 "their mean turnaround and the throughput. When its time is up it sends these on `report`, which can "
+    block.help = "The textbook's observer. It counts the jobs that have 'arrived' and been 'solved', and works out "
+                 "their mean turnaround and the throughput. When its time is up it sends these on 'report', which can "
                  "stop a Source.";
     block.icon = iconOf(R"(<path d="M4.5 19a9.5 9.5 0 1 1 15 0zM12 14l4-5.5"/><circle cx="12" cy="14" r="1"/>)");
     block.ports = {.inputs = {"arrived", "solved"}, .outputs = {"report"}};

@@ -11,8 +11,8 @@ namespace {
 class Source {
 public:
   static void describe(Block<Source>& block) {
-    block.help = "Makes jobs: records with an `id` that counts from 1, the time `created`, and any attributes. "
-                 "A message on `stop` ends it for good.";
+    block.help = "Makes jobs: records with an 'id' that counts from 1, the time 'created', and any attributes. "
+                 "A message on 'stop' ends it for good.";
     block.icon = iconOf(R"(<circle cx="8" cy="12" r="5.5"/><path d="M8 9.5v5M5.5 12h5M13.5 12H22M19 9l3 3-3 3"/>)");
     block.ports = {.inputs = {"stop"}, .outputs = {"out"}};
     block.parameters = {
@@ -24,7 +24,7 @@ public:
         {.name = "first",
          .kind = ParameterKind::Duration,
          .defaultValue = 0,
-         .help = "The time of the first job or, with `rates`, the time before which none comes.",
+         .help = "The time of the first job or, with 'rates', the time before which none comes.",
          .minimum = 0},
         {.name = "limit",
          .kind = ParameterKind::Integer,
@@ -38,12 +38,12 @@ public:
         {.name = "rates",
          .kind = ParameterKind::Table,
          .defaultValue = Value::list({}),
-         .help = "If it has rows, it replaces `interval`: jobs come at random, at each row's rate from its time on.",
+         .help = "If it has rows, it replaces 'interval': jobs come at random, at each row's rate from its time on.",
          .choices = {"time", "rate"}},
         {.name = "period",
          .kind = ParameterKind::Real,
          .defaultValue = unlimited,
-         .help = "The time after which `rates` starts over, such as 24 for a daily pattern.",
+         .help = "The time after which 'rates' starts over, such as 24 for a daily pattern.",
          .minimum = 0}};
     block.show("count", &Source::count_);
     block.measures = {{"jobs made", "out:count"}};

@@ -3,10 +3,8 @@
 namespace devs::queueing {
 
 void Station::describe(Block<Station>& block) {
-  block.help = "A line and its servers. A job leaves by `out` with its `wait` in the line and its `time_in_system`. "
-               "`fail` suspends all service until `repair`, and a number on `set_servers` changes the servers. "
-               "`load` reports the jobs inside, for a Router. Couple the next Station's `room` to `next_room`, and a "
-               "finished job blocks its server while that Station is full.";
+  block.help = "A line and its servers. Any message on 'fail' suspends service until 'repair'. Couple the next "
+               "Station's 'room' to 'next_room' to block while that one is full.";
   block.icon = iconOf(R"(<path d="M1.5 7.5H13v9H1.5M9.5 7.5v9M6 7.5v9"/><circle cx="18" cy="12" r="4.5"/>)");
   block.ports = {.inputs = {"in", "fail", "repair", "set_servers", "next_room"},
                  .outputs = {"out", "dropped", "reneged", "load", "room"}};
@@ -19,14 +17,14 @@ void Station::describe(Block<Station>& block) {
       {.name = "servers",
        .kind = ParameterKind::Integer,
        .defaultValue = 1,
-       .help = "The number of jobs that can be served at once, until `set_servers` changes it.",
+       .help = "The number of jobs that can be served at once, until 'set_servers' changes it.",
        .minimum = 0,
        .maximum = largestSize},
       Discipline::capacityParameter(),
       {.name = "patience",
        .kind = ParameterKind::Duration,
        .defaultValue = unlimited,
-       .help = "How long a job waits for its service to begin, before it leaves by `reneged`.",
+       .help = "How long a job waits for its service to begin, before it leaves by 'reneged'.",
        .minimum = 0},
       Discipline::parameter(),
       Discipline::priorityParameter(),

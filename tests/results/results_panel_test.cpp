@@ -41,7 +41,7 @@ struct Measured {
       return RunSource{std::make_shared<const model::Model>(model::readModel(test::readFile(file).toStdString())),
                        std::make_shared<const Library>(test::builtPlugins())};
     });
-    panel.resize(1200, 200);
+    panel.resize(1200, 300);
     panel.show();
     run.run();
   }

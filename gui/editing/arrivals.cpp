@@ -2,9 +2,27 @@
 
 #include "editing/names.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace devs::gui {
+
+namespace {
+
+void forEachPoint(model::Type& type, const auto& visit) {
+  for (model::Component& component : type.components) {
+    if (component.position) {
+      visit(*component.position);
+    }
+  }
+  for (model::Coupling& coupling : type.couplings) {
+    std::ranges::for_each(coupling.bends, visit);
+  }
+  std::ranges::for_each(type.notes, visit, &model::Note::position);
+  std::ranges::for_each(type.terminals, visit, &model::Terminal::position);
+}
+
+} // namespace
 
 std::unordered_map<std::string, std::string> admitComponents(const model::Type& owner,
                                                              std::vector<model::Component>& components) {
@@ -33,20 +51,25 @@ std::unordered_map<std::string, std::string> admitComponents(const model::Type& 
 }
 
 void shiftContents(model::Type& type, model::Point offset) {
-  const auto shift = [&](model::Point& point) { point = {point.x + offset.x, point.y + offset.y}; };
-  for (model::Component& component : type.components) {
-    if (component.position) {
-      shift(*component.position);
+  forEachPoint(type, [&](model::Point& point) { point = {point.x + offset.x, point.y + offset.y}; });
+}
+
+void makeRoom(model::Type& owner, model::Point around, const std::vector<model::Component>& arriving) {
+  model::Point least = around;
+  model::Point most = around;
+  for (const model::Component& component : arriving) {
+    const model::Point point = component.position.value_or(around);
+    least = {std::min(least.x, point.x), std::min(least.y, point.y)};
+    most = {std::max(most.x, point.x), std::max(most.y, point.y)};
+  }
+  constexpr double nodeWidth = 160;
+  forEachPoint(owner, [&](model::Point& point) {
+    if (std::abs(point.x - around.x) >= nodeWidth) {
+      point.x += (point.x > around.x ? most.x : least.x) - around.x;
+    } else {
+      point.y += (point.y > around.y ? most.y : least.y) - around.y;
     }
-  }
-  for (model::Coupling& coupling : type.couplings) {
-    for (model::Point& bend : coupling.bends) {
-      shift(bend);
-    }
-  }
-  for (model::Note& note : type.notes) {
-    shift(note.position);
-  }
+  });
 }
 
 std::optional<model::Point> centreOf(const std::vector<model::Component>& components) {

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace devs::gui {
 
@@ -19,30 +20,42 @@ void moveChosen(std::vector<Item>& from, std::vector<Item>& to, const std::unord
   from.erase(moved.begin(), moved.end());
 }
 
-/// A port serves one source, so each old coupling becomes exactly one route and no message is doubled or lost.
+/// Sources share a port only if they have the same targets across the border, so each old coupling becomes exactly
+/// one route and no message is doubled or lost.
 void splitCouplings(model::Type& outer, model::Type& inner, const std::string& groupName,
                     const std::unordered_set<std::string>& members) {
   const auto isInside = [&](const model::End& end) {
     return !end.component.empty() && members.contains(end.component);
   };
-  FreshNames fresh = FreshNames::forPorts(inner);
-  std::map<model::End, std::string> portBySource;
+  using Targets = std::set<model::End>;
+  std::map<model::End, Targets> targetsBySource;
+  std::vector<model::End> sources;
   for (model::Coupling& coupling : std::exchange(outer.couplings, {})) {
-    const bool enters = isInside(coupling.to);
-    if (enters == isInside(coupling.from)) {
-      (enters ? inner : outer).couplings.push_back(std::move(coupling));
+    if (isInside(coupling.from) == isInside(coupling.to)) {
+      (isInside(coupling.from) ? inner : outer).couplings.push_back(std::move(coupling));
       continue;
     }
-    const auto [entry, isNew] = portBySource.try_emplace(coupling.from);
-    std::string& port = entry->second;
-    if (isNew) {
-      port =
-          (enters ? inner.inputs : inner.outputs).emplace_back(fresh.take((enters ? coupling.to : coupling.from).port));
-      (enters ? outer : inner).couplings.push_back({.from = coupling.from, .to = {enters ? groupName : "", port}});
+    Targets& targets = targetsBySource[coupling.from];
+    if (targets.empty()) {
+      sources.push_back(coupling.from);
     }
-    coupling.from = {enters ? "" : groupName, port};
-    coupling.bends.clear();
-    (enters ? inner : outer).couplings.push_back(std::move(coupling));
+    targets.insert(coupling.to);
+  }
+
+  FreshNames fresh = FreshNames::forPorts(inner);
+  std::map<Targets, std::string> portByTargets;
+  for (const model::End& source : sources) {
+    const bool enters = !isInside(source);
+    const auto [entry, isNew] = portByTargets.try_emplace(std::move(targetsBySource[source]));
+    auto& [targets, port] = *entry;
+    if (isNew) {
+      port = fresh.take(enters ? targets.begin()->port : source.port);
+      (enters ? inner.inputs : inner.outputs).push_back(port);
+      for (const model::End& target : targets) {
+        (enters ? inner : outer).couplings.push_back({.from = {enters ? "" : groupName, port}, .to = target});
+      }
+    }
+    (enters ? outer : inner).couplings.push_back({.from = source, .to = {enters ? groupName : "", port}});
   }
 }
 

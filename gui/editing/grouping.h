@@ -9,8 +9,8 @@
 /// experiments follow the components. Random streams do not: they derive from paths.
 namespace devs::gui {
 
-/// Moves components and notes into a new coupled type, with a port for each source whose wires cross its border and
-/// a parameter for each that their expressions use. Returns the new component, or 0 if `items` holds no component.
+/// Moves components and notes into a new coupled type, with ports for the wires that cross its border and a
+/// parameter for each that their expressions use. Returns the new component, or 0 if `items` holds no component.
 model::Id group(model::Model& model, const std::string& owner, std::span<const model::Id> items);
 
 struct Ungrouped {

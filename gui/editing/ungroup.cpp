@@ -133,8 +133,10 @@ Ungrouped ungroup(model::Model& model, const std::string& owner, model::Id compo
   }
   model::Type inner = *type;
   bindParameters(inner, whole);
-  if (const auto centre = centreOf(inner.components); centre && whole.position) {
+  // A group that is still where it was made has its contents' old places free.
+  if (const auto centre = centreOf(inner.components); centre && whole.position && centre != whole.position) {
     shiftContents(inner, {whole.position->x - centre->x, whole.position->y - centre->y});
+    makeRoom(outer, *whole.position, inner.components);
   }
   const NewNames names = admitComponents(outer, inner.components);
   Ungrouped result{.items = {}, .notices = liftAddresses(model, outer, whole.name, names)};

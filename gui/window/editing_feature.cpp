@@ -40,7 +40,7 @@ public:
     group_ = add(Menu::Model, "group", tr("&Group"), Qt::CTRL | Qt::Key_G, "coupled", &Self::groupSelection);
     ungroup_ =
         add(Menu::Model, "ungroup", tr("&Ungroup"), Qt::CTRL | Qt::SHIFT | Qt::Key_G, {}, &Self::ungroupSelection);
-    unique_ = add(Menu::Model, "makeTypeUnique", tr("Make Uni&que"), {}, {}, &Self::makeSelectionUnique);
+    unique_ = add(Menu::Model, "makeUnique", tr("Make Uni&que"), {}, {}, &Self::makeSelectionUnique);
 
     connect(&focus_, &Focus::selectionChanged, this, &Self::enable);
     connect(&focus_, &Focus::levelChanged, this, &Self::enable);

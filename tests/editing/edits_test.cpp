@@ -131,7 +131,24 @@ private Q_SLOTS:
     QCOMPARE(three.inputs, (std::vector<std::string>{"b", "c", "a"}));
   }
 
-  void groupsWithAPortForEachSource() {
+  void groupsSourcesWithTheSameTargetsOnOnePort() {
+    type("Shop").couplings.push_back({.from = {"bell", "tick"}, .to = {"", "open"}});
+    gui::group(model_, "Shop", std::vector{idOf("Shop", 0), idOf("Shop", 1)});
+    QCOMPARE(wiresOf(type("Group")), "door.tick>bell.period door.tick>tick bell.tick>tick ");
+    QCOMPARE(wiresOf(type("Shop")), "group.tick>open ");
+  }
+
+  void ungroupingPushesNeighboursAside() {
+    type("Shop").components[0].position = {0, 0};
+    type("Shop").components[1].position = {400, 0};
+    type("Main").components[1].position = {200, 0};
+    gui::ungroup(model_, "Main", idOf("Main", 0));
+    for (std::size_t index = 0; const double x : {-200, 200, 400}) {
+      QCOMPARE(type("Main").components.at(index++).position, (model::Point{x, 0}));
+    }
+  }
+
+  void groupsAndUngroupsBack() {
     gui::group(model_, "Shop", std::vector{idOf("Shop", 0)});
     QCOMPARE(wiresOf(type("Group")), "door.tick>tick ");
     QCOMPARE(wiresOf(type("Shop")), "group.tick>open group.tick>bell.period ");

@@ -104,7 +104,7 @@ private Q_SLOTS:
     selectFirstTwo(fixture);
     fixture.press("Ctrl+G");
     QCOMPARE(contentsOf(fixture), "group c group>c ");
-    QVERIFY(!fixture.find<QAction>("makeTypeUnique")->isEnabled());
+    QVERIFY(!fixture.find<QAction>("makeUnique")->isEnabled());
 
     fixture.press("Ctrl+C");
     QVERIFY(fixture.focus().open("/group"));
@@ -113,7 +113,7 @@ private Q_SLOTS:
 
     fixture.focus().up();
     fixture.trigger("duplicate");
-    fixture.trigger("makeTypeUnique");
+    fixture.trigger("makeUnique");
     QCOMPARE(fixture.focus().selectedComponent()->type, "Group2");
     fixture.trigger("ungroup");
     QCOMPARE(contentsOf(fixture), "group c a b group>c a>b ");

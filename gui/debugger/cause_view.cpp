@@ -25,7 +25,8 @@ QString causeText(const Network& network, const Cause& cause) {
     text = CauseView::tr("%1 ran %2").arg(path, kindText(cause.transition));
     break;
   }
-  return cause.deadlineSet ? CauseView::tr("%1, due at %2").arg(text, timeText(network, *cause.deadlineSet)) : text;
+  return cause.deadlineSet ? CauseView::tr("%1, next due at %2").arg(text, timeText(network, *cause.deadlineSet))
+                           : text;
 }
 
 } // namespace

@@ -36,6 +36,7 @@ RunNotice::RunNotice(RunController& run, Focus& focus, QMainWindow& window)
   reveal_->setObjectName("noticeReveal");
   loop_->setObjectName("noticeLoop");
   loop_->setToolTip(tr("Go to the loop's first round. F11 then runs one round at a time."));
+  title_->setWordWrap(true);
   message_->setWordWrap(true);
   message_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   auto* dismiss = new QToolButton;
@@ -48,7 +49,7 @@ RunNotice::RunNotice(RunController& run, Focus& focus, QMainWindow& window)
   top->addWidget(reveal_);
   top->addWidget(dismiss);
   auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins(14, 7, 7, 10);
+  layout->setContentsMargins(14, 7, 7, 8);
   layout->setSpacing(3);
   layout->addLayout(top);
   layout->addWidget(message_);
@@ -70,8 +71,7 @@ void RunNotice::follow() {
   if (paused && !paused_) {
     reveal_->hide();
     loop_->hide();
-    present(Role::Accent, tr("Paused at time %1").arg(momentText(*frame.network, frame.cursor)),
-            QString::fromStdString(frame.pauseReason));
+    present(Role::Accent, firstLines(QString::fromStdString(frame.pauseReason)), {});
     focus_.revealPath(frame.pausePath);
   } else if (!paused && (role_ != Role::Error || !frame.failure || run_.outdated())) {
     hide();
@@ -109,6 +109,7 @@ void RunNotice::present(Role role, const QString& title, const QString& message)
   role_ = role;
   title_->setText(title);
   message_->setText(message);
+  message_->setHidden(message.isEmpty());
   if (QWidget* canvas = window_.centralWidget()) {
     canvas->installEventFilter(this);
   }

@@ -95,7 +95,7 @@ void addDebugger(Workbench& workbench) {
     log->explainSelected();
   });
   workbench.menu(Menu::Debug).addSeparator();
-  addDebuggerAction(workbench, Menu::Debug, "inject", "&Inject a Value…", Qt::CTRL | Qt::Key_I,
+  addDebuggerAction(workbench, Menu::Debug, "inject", "&Inject a Value…", Qt::CTRL | Qt::SHIFT | Qt::Key_I,
                     [&workbench] { openInjectDialog(workbench); });
   addRunExports(workbench, log->log());
 }

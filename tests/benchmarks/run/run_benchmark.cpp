@@ -1,0 +1,223 @@
+// Prints the figures of a run in the real window, with the canvas, the log and two plots open.
+// An argument such as 0.1 shortens every run to that fraction.
+
+#include "debugger/log_panel.h"
+#include "document/document.h"
+#include "model/build.h"
+#include "support/paths.h"
+#include "trace/csv_trace.h"
+#include "window_fixture/window_fixture.h"
+
+#include <QApplication>
+#include <QDockWidget>
+#include <QEventLoop>
+
+#include <algorithm>
+#include <cstdio>
+#include <sys/resource.h>
+
+using namespace devs;
+using namespace devs::gui;
+using devs::test::WindowFixture;
+
+namespace {
+
+constexpr int pholdAtomics = 1000;
+/// Each of its tokens hops every 500,000 units of time, when it is not waiting, and a hop is two transitions.
+constexpr double pholdTimePerTransition = 500;
+
+constexpr auto scriptedPhold = R"(
+  local outputs = { 'out0', 'out1', 'out2', 'out3' }
+  function init() return { tokens = 1, sigma = random.integer(1, 1000000) } end
+  function ta(s) return s.sigma end
+  function internal(s)
+    emit(outputs[random.integer(1, 4)], 1)
+    s.tokens = s.tokens - 1
+    s.sigma = s.tokens > 0 and random.integer(1, 1000000) or inf
+  end
+  function external(s, e, bag)
+    s.sigma = s.tokens > 0 and s.sigma - e or random.integer(1, 1000000)
+    s.tokens = s.tokens + #bag
+  end)";
+
+model::Model phold(double transitions, bool scripted) {
+  const auto name = [](int index) { return "n" + std::to_string(index % pholdAtomics); };
+  model::Type top{.name = "Top"};
+  for (int index = 0; index < pholdAtomics; ++index) {
+    const auto [row, column] = std::div(index, 32);
+    top.components.push_back({.name = name(index),
+                              .type = scripted ? "Phold" : "benchmark.Phold",
+                              .parameters = {{"seed", index + 1}},
+                              .position = model::Point{220.0 * column, 200.0 * row}});
+    for (int port = 0; port < 4; ++port) {
+      const int target = 7 * index + port * (pholdAtomics / 4 + 3) + 1;
+      top.couplings.push_back({.from = {name(index), "out" + std::to_string(port)}, .to = {name(target), "in"}});
+    }
+  }
+  const model::Type script{.name = "Phold",
+                           .inputs = {"in"},
+                           .outputs = {"out0", "out1", "out2", "out3"},
+                           .parameters = {{"seed", 1}},
+                           .script = scriptedPhold};
+  return {.root = "Top",
+          .simulation = {.until = transitions * pholdTimePerTransition, .resolution = 1},
+          .types = {top, script},
+          .plots = {{.series = {{"/n0.tokens"}}}, {.series = {{"/n1.tokens"}}}}};
+}
+
+double millisecondsOf(const std::function<void()>& work) {
+  QElapsedTimer timer;
+  timer.start();
+  work();
+  return static_cast<double>(timer.nsecsElapsed()) / 1e6;
+}
+
+/// Handles events until `done`, which is asked at each `signal`. Polling would blur the times.
+template <class Sender> void waitFor(Sender& sender, void (Sender::*signal)(), const std::function<bool()>& done) {
+  QEventLoop loop;
+  QObject::connect(&sender, signal, &loop, &QEventLoop::quit);
+  while (!done()) {
+    loop.exec();
+  }
+}
+
+void idle(int milliseconds) {
+  QEventLoop loop;
+  QTimer::singleShot(milliseconds, &loop, &QEventLoop::quit);
+  loop.exec();
+}
+
+double millisecondsOfMove(RunController& run, void (RunController::*move)()) {
+  return millisecondsOf([&] {
+    (run.*move)();
+    waitFor(run, &RunController::stateChanged, [&] { return run.state() != RunState::Running; });
+  });
+}
+
+void printTimes(const char* what, std::vector<double> times) {
+  std::ranges::sort(times);
+  std::printf("  %s: median %.0f ms, worst %.0f ms of %zu\n", what, times[times.size() / 2], times.back(),
+              times.size());
+}
+
+void printPeakMemory() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  std::printf("  peak memory of the program so far: %ld MiB\n", usage.ru_maxrss / 1024);
+}
+
+void measureThroughput(WindowFixture& window, const char* name) {
+  const model::Runnable runnable = model::buildModel(window.document().model(), *window.document().library());
+  Simulator bare(runnable.network, runnable.options);
+  idle(500);
+  const double bareTime = millisecondsOf([&] { bare.run(); });
+  const double windowTime = millisecondsOfMove(window.run(), &RunController::run);
+  if (window.run().frame().counts != bare.counts()) {
+    throw std::runtime_error("The window's run differs from the bare one");
+  }
+  const auto transitions = static_cast<double>(bare.counts().transitions());
+  std::printf("%s, %.1f million transitions\n  %.1f million a second in the window, %.0f%% of a bare run\n", name,
+              transitions / 1e6, transitions / windowTime / 1e3, 100 * bareTime / windowTime);
+}
+
+void measureStepsBack(RunController& run) {
+  std::vector<double> times(15);
+  std::ranges::generate(times, [&] {
+    idle(100);
+    return millisecondsOfMove(run, &RunController::stepBack);
+  });
+  printTimes("step back from its end", times);
+}
+
+void measurePauses(RunController& run) {
+  run.reset();
+  std::vector<double> times;
+  while (times.size() < 15 && run.state() != RunState::Finished) {
+    run.run();
+    idle(100);
+    times.push_back(millisecondsOfMove(run, &RunController::pause));
+  }
+  printTimes("pause", times);
+}
+
+/// The whole trace would fill a disk, so it is counted in place of being written.
+void measureExport(RunController& run) {
+  struct Totals {
+    std::uint64_t transitions = 0;
+    std::uint64_t bytes = 0;
+  };
+  const auto job = [](Replay& replay) {
+    Totals totals;
+    trace::CsvWriter writer([&](std::string_view bytes) { totals.bytes += bytes.size(); });
+    trace::CsvTrace csv(replay.network(), writer);
+    trace::RowObserver rows([&](const trace::Row& row) {
+      csv.write(row);
+      totals.transitions += row.name.empty() ? 1 : 0;
+    });
+    rows.attach(replay.start());
+    replay.runToEnd();
+    writer.flush();
+    return totals;
+  };
+  QEventLoop loop;
+  Totals totals;
+  const auto task = run.replay(job, [&](Totals counted) {
+    totals = counted;
+    loop.quit();
+  });
+  const double time = millisecondsOf([&] { loop.exec(); });
+  if (totals.transitions != run.frame().headCounts.transitions()) {
+    throw std::runtime_error("The export is not complete");
+  }
+  std::printf("  export: every transition, %.1f GB of CSV in %.0f s, counted but not stored\n",
+              static_cast<double>(totals.bytes) / 1e9, time / 1e3);
+}
+
+void measureLog(EventLog& log) {
+  const double counting = millisecondsOf([&] { waitFor(log, &EventLog::changed, [&] { return log.isComplete(); }); });
+  const EventLog::Row rows = log.endRow() - log.firstRow();
+  std::printf("  log: %.1f million rows, counted in %.1f s\n", static_cast<double>(rows) / 1e6, counting / 1e3);
+  std::vector<double> times;
+  for (int page = 1; page < 16; ++page) {
+    const EventLog::Row row = log.firstRow() + rows * page / 16;
+    times.push_back(millisecondsOf([&] {
+      waitFor(log, &EventLog::changed, [&] {
+        log.load(row, row + 1);
+        return log.entry(row) != nullptr;
+      });
+    }));
+  }
+  printTimes("a page of it", times);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+  const QApplication application(argc, argv);
+  const double scale = argc > 1 ? QString(argv[1]).toDouble() : 1;
+  WindowFixture window;
+  RunController& run = window.run();
+  window.window().addDockWidget(Qt::BottomDockWidgetArea, window.find<QDockWidget>("log"));
+  EventLog& log = window.find<LogPanel>()->log();
+
+  window.document().reset(phold(2.5e6 * scale, false));
+  measureThroughput(window, "phold, 1,000 atomics");
+  measureLog(log);
+
+  window.openExample("mmc");
+  window.document().edit("Lengthen", [&](model::Model& model) { model.simulation.until = 3e7 * scale; });
+  measureThroughput(window, "M/M/c, where every round is plotted");
+  measurePauses(run);
+
+  window.document().reset(phold(1e7 * scale, true));
+  measureThroughput(window, "phold in Lua, 1,000 atomics");
+  measureStepsBack(run);
+  measurePauses(run);
+
+  window.document().reset(phold(1e8 * scale, false));
+  measureThroughput(window, "phold, 1,000 atomics");
+  measureStepsBack(run);
+  measureExport(run);
+  measurePauses(run);
+  printPeakMemory();
+}

@@ -1,0 +1,4 @@
+if(DEVS_BUILD_GUI)
+  devs_add_tests(devs_window_fixture)
+  add_dependencies(debugger_test devs)
+endif()

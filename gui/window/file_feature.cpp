@@ -51,7 +51,7 @@ void addFileCommands(Workbench& workbench, Files& files) {
   QMenu& menu = workbench.menu(Menu::File);
   add("new", "&New", QKeySequence::New, "new", &Files::startNew);
   add("newWindow", "New &Window", Qt::CTRL | Qt::SHIFT | Qt::Key_N, {},
-      [] { QProcess::startDetached(QCoreApplication::applicationFilePath(), {}); });
+      [] { QProcess::startDetached(QCoreApplication::applicationDirPath() + "/devs-studio", {}); });
   add("open", "&Open…", QKeySequence::Open, "open", &Files::chooseAndOpen);
   addRecentFiles(menu, files);
   addExamples(menu, files);

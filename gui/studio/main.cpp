@@ -49,7 +49,8 @@ int main(int argc, char* argv[]) {
   const QCommandLineOption version({"v", "version"}, "Show the version.");
   const QCommandLineOption diagram("export", "Write the root's diagram to a .svg, .pdf or .png file, with no window.",
                                    "FILE");
-  parser.addOptions({help, version, diagram});
+  const QCommandLineOption example("example", "Open a copy of an example, such as gpt or factory.", "NAME");
+  parser.addOptions({help, version, diagram, example});
   parser.addPositionalArgument("MODEL", "A *.devs.json file to open.", "[MODEL]");
   {
     // The options decide whether a display is needed, so they are read before anything looks for one.
@@ -66,8 +67,12 @@ int main(int argc, char* argv[]) {
     }
   }
   const QStringList models = parser.positionalArguments();
-  if (models.size() > 1) {
+  if (models.size() + parser.values(example).size() > 1) {
     return refuseCall("Give one model at most.");
+  }
+  const QString examplePath = parser.isSet(example) ? ":/examples/" + parser.value(example) + ".devs.json" : "";
+  if (parser.isSet(example) && !QFileInfo::exists(examplePath)) {
+    return refuseCall("There is no example '" + parser.value(example) + "'. File > Open Example lists them.");
   }
   if (parser.isSet(diagram)) {
     if (models.isEmpty()) {
@@ -83,6 +88,6 @@ int main(int argc, char* argv[]) {
   }
   QGuiApplication::setDesktopFileName("devs-studio");
   devs::gui::Studio studio;
-  studio.start(models.value(0));
+  studio.start(models.value(0, examplePath));
   return QApplication::exec();
 }

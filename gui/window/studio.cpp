@@ -98,7 +98,7 @@ void Studio::addMenus() {
 void Studio::start(const QString& path) {
   window().show();
   if (!parts_->recovery.offerLostWork() && !path.isEmpty()) {
-    files().open(path);
+    path.startsWith(":/") ? files().openCopy(path) : files().open(path);
   }
 }
 

@@ -16,6 +16,7 @@ public:
   ~Studio() override;
 
   /// Shows the window, offers any work that a crash left, and otherwise opens `path` unless that is empty.
+  /// A built-in file opens as an untitled copy.
   void start(const QString& path = {});
   Files& files();
 

@@ -3,7 +3,7 @@
 #include "canvas/commands.h"
 #include "canvas/editor.h"
 #include "canvas/gestures.h"
-#include "canvas/note_editor.h"
+#include "canvas/inline_editor.h"
 #include "canvas/routing.h"
 #include "canvas/searches.h"
 #include "document/document.h"
@@ -18,7 +18,7 @@ namespace devs::gui::canvas {
 
 Canvas::Canvas(Editor& editor, QWidget* parent)
     : QWidget(parent), editor_(editor), activity_(editor.diagram()), picker_(new Picker(this)),
-      noteEditor_(new NoteEditor(this)), notice_(new QLabel(this)), shownType_(editor.focus().typeName()) {
+      inlineEditor_(new InlineEditor(this)), notice_(new QLabel(this)), shownType_(editor.focus().typeName()) {
   setObjectName("canvas");
   setAccessibleName(tr("Diagram"));
   setAttribute(Qt::WA_OpaquePaintEvent);
@@ -54,7 +54,7 @@ Canvas::Canvas(Editor& editor, QWidget* parent)
 
 Canvas::~Canvas() {
   // Losing the focus as it is destroyed must not make an edit.
-  noteEditor_->finish(false);
+  inlineEditor_->finish(false);
 }
 
 void Canvas::followEditor() {
@@ -81,7 +81,7 @@ void Canvas::followEditor() {
 }
 
 void Canvas::followLevel() {
-  noteEditor_->finish(false);
+  inlineEditor_->finish(false);
   activity_.clear();
   if (keepFitted_) {
     leftViewports_.erase(shownType_);
@@ -97,7 +97,7 @@ void Canvas::followLevel() {
 }
 
 void Canvas::setViewport(const Viewport& viewport) {
-  noteEditor_->finish(true);
+  inlineEditor_->finish(true);
   viewport_ = viewport;
   keepFitted_ = false;
   invalidate();
@@ -187,6 +187,23 @@ void Canvas::searchTypes(const QString& query) {
   searchTypesAt(workingPoint(), query, std::nullopt, onWire ? selection.front() : 0);
 }
 
+void Canvas::searchSuccessor() {
+  const Node* node = editor_.selectedNode();
+  const auto first = node ? firstPin(*node, Side::Output) : std::nullopt;
+  if (!first) {
+    return;
+  }
+  const Diagram& diagram = editor_.diagram();
+  PinRef pin{diagram.index.at(node->id), *first};
+  for (PinRef each = pin; each.pin < node->pins.size(); ++each.pin) {
+    if (std::ranges::count(diagram.wires, each, &Wire::from) == 0) {
+      pin = each;
+      break;
+    }
+  }
+  searchTypesAt(diagram.position(pin) + QPointF(70, 0), {}, pin, 0);
+}
+
 void Canvas::searchTypesAt(QPointF point, const QString& query, std::optional<PinRef> pin, Id splice) {
   if (!editor_.focus().level()) {
     return;
@@ -233,8 +250,19 @@ void Canvas::addNote() {
 
 void Canvas::editNote(Id note, const QRectF& box, const QString& text) {
   const QRectF pixels(viewport_.toPixel(box.topLeft()), box.size() * viewport_.scale);
-  noteEditor_->open(pixels.toRect(), viewport_.scale, text,
-                    [this, note, box](const QString& typed) { setNoteText(editor_, note, box.topLeft(), typed); });
+  inlineEditor_->open(InlineEditor::Kind::Note, pixels.toRect(), viewport_.scale, text,
+                      [this, note, box](const QString& typed) { setNoteText(editor_, note, box.topLeft(), typed); });
+}
+
+void Canvas::renameSelection() {
+  const Node* node = editor_.selectedNode();
+  if (!node || node->loose) {
+    return;
+  }
+  revealSelection();
+  const QRectF pixels(viewport_.toPixel(node->box.topLeft()), node->box.size() * viewport_.scale);
+  inlineEditor_->open(InlineEditor::Kind::Name, pixels.toRect(), viewport_.scale, QString::fromStdString(node->name),
+                      [this, id = node->id](const QString& typed) { renameNode(editor_, id, typed.toStdString()); });
 }
 
 void Canvas::activateSelection() {
@@ -250,7 +278,7 @@ void Canvas::activateSelection() {
   Focus& focus = editor_.focus();
   const std::string type = node->type;
   if (node->isTerminal()) {
-    Q_EMIT terminalActivated();
+    renameSelection();
   } else if (node->kind == NodeKind::Script) {
     focus.requestScript(type);
   } else if (node->kind != NodeKind::Coupled) {

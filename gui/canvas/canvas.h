@@ -17,7 +17,7 @@ namespace devs::gui::canvas {
 
 class Editor;
 class Gesture;
-class NoteEditor;
+class InlineEditor;
 class Picker;
 
 /// Shows the open level and lets the user draw on it. The diagram is painted once into a backdrop, and what moves
@@ -50,13 +50,15 @@ public:
   /// Asks for an output, and then for what to couple it to.
   void searchWire();
   void searchItems();
-  /// Opens a coupled component or a script, edits a note, or asks for a terminal's new name.
+  /// Asks for a block to couple to the selected node's first free output.
+  void searchSuccessor();
+  void renameSelection();
+  /// Opens a coupled component or a script, edits a note, renames a terminal, or takes a block to the inspector.
   void activateSelection();
 
 Q_SIGNALS:
   void zoomChanged(double scale);
   void menuRequested(QPoint globalPosition);
-  void terminalActivated();
 
 protected:
   bool event(QEvent* event) override;
@@ -118,7 +120,7 @@ private:
   Editor& editor_;
   Activity activity_;
   Picker* picker_;
-  NoteEditor* noteEditor_;
+  InlineEditor* inlineEditor_;
   QLabel* notice_;
 
   Viewport viewport_;

@@ -320,9 +320,14 @@ void addTerminal(Editor& editor, Side side, const std::string& name, std::option
   }
 }
 
-void renameTerminal(Editor& editor, const std::string& name) {
-  const Node* node = editor.selectedNode();
-  if (!node || !node->isTerminal()) {
+void renameNode(Editor& editor, Id id, const std::string& name) {
+  const Node* node = editor.diagram().node(id);
+  if (!node) {
+    return;
+  }
+  if (!node->isTerminal()) {
+    editor.editModel("Rename",
+                     [&](model::Model& model) { renameComponent(model, editor.focus().typeName(), id, name); });
     return;
   }
   const Side side = sideOf(*node);

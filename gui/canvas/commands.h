@@ -24,6 +24,8 @@ QPointF cornerFor(const Node& node, QPointF at);
 bool canSplice(const Node& node);
 /// Moves the selection, with the bends of the wires within it. A single node may be spliced into a wire on the way.
 void moveSelection(Editor& editor, QPointF offset, Id splice = 0, const QString& mergeKey = {});
+/// Renames a component or a terminal's port.
+void renameNode(Editor& editor, Id id, const std::string& name);
 /// Deleting a terminal removes its port, and the wires to that port wherever the type is used.
 void deleteSelection(Editor& editor);
 
@@ -49,7 +51,7 @@ std::string freshPortName(const Editor& editor, const std::string& stem);
 /// Adds a port to the level, and couples it to `wiredTo` if given. With no position it goes beside the diagram.
 void addTerminal(Editor& editor, Side side, const std::string& name, std::optional<QPointF> position,
                  const std::optional<model::End>& wiredTo = {});
-void renameTerminal(Editor& editor, const std::string& name);
+
 /// Swaps the selected terminal with the port before it (-1) or after it (1), in order and in place.
 void reorderTerminal(Editor& editor, int step);
 

@@ -51,7 +51,6 @@ Pane::Pane(Document& document, Focus& focus, Dialogs& dialogs, QWidget* parent)
 
   connect(editor_, &Editor::selectionChanged, this, &Pane::enableActions);
   connect(canvas_, &Canvas::menuRequested, this, &Pane::showMenu);
-  connect(canvas_, &Canvas::terminalActivated, this, &Pane::askForPortName);
   enableActions();
 }
 
@@ -79,15 +78,19 @@ void Pane::addEditActions() {
   QList<QAction*>& menu = menus_.edit;
   addSeparator(menu);
   QAction* remove = add(
-      menu, "delete", tr("De&lete"), Qt::Key_Delete, "remove", [this] { deleteSelection(*editor_); },
+      menu, "delete", tr("&Delete"), Qt::Key_Delete, "remove", [this] { deleteSelection(*editor_); },
       [](const Selected& is) { return is.boxes() + is.wires > 0; });
   remove->setShortcuts({Qt::Key_Delete, Qt::Key_Backspace});
   QAction* selectAll = add(menu, "selectAll", tr("Select &All"), QKeySequence::SelectAll, {}, [this] {
     editor_->select(itemsIn(editor_->diagram(), editor_->diagram().bounds().adjusted(-1, -1, 1, 1)));
   });
+  QAction* rename = add(
+      menu, "rename", tr("Re&name"), Qt::Key_F2, {}, [this] { canvas_->renameSelection(); },
+      [this](const Selected& /*is*/) { return editor_->selectedNode() && !editor_->selectedNode()->loose; });
   // Lists and editors elsewhere in the window have their own use for these keys.
-  remove->setShortcutContext(Qt::WidgetShortcut);
-  selectAll->setShortcutContext(Qt::WidgetShortcut);
+  for (QAction* action : {remove, selectAll, rename}) {
+    action->setShortcutContext(Qt::WidgetShortcut);
+  }
   add(menu, "findItem", tr("&Find in Model…"), QKeySequence::Find, "search", [this] { canvas_->searchItems(); });
 }
 
@@ -118,14 +121,18 @@ void Pane::addModelActions() {
   QList<QAction*>& menu = menus_.model;
   addSeparator(menu);
   add(menu, "addBlock", tr("Add &Block…"), Qt::CTRL | Qt::Key_K, "add", [this] { canvas_->searchTypes(); });
-  add(menu, "addWire", tr("Add &Wire…"), Qt::CTRL | Qt::Key_J, "wire", [this] { canvas_->searchWire(); });
-  add(menu, "addNote", tr("Add No&te"), Qt::CTRL | Qt::Key_M, "note", [this] { canvas_->addNote(); });
+  add(
+      menu, "addBlockAfter", tr("Add Block A&fter…"), Qt::CTRL | Qt::Key_B, {}, [this] { canvas_->searchSuccessor(); },
+      [this](const Selected& /*is*/) {
+        return editor_->selectedNode() && firstPin(*editor_->selectedNode(), Side::Output);
+      });
+  add(menu, "addWire", tr("Add &Wire…"), Qt::CTRL | Qt::Key_T, "wire", [this] { canvas_->searchWire(); });
+  add(menu, "addNote", tr("Add &Note"), Qt::CTRL | Qt::Key_M, "note", [this] { canvas_->addNote(); });
   add(menu, "addInput", tr("Add &Input Port…"), {}, "port-input", [this] { askForPort(true); });
   add(menu, "addOutput", tr("Add &Output Port…"), {}, "port-output", [this] { askForPort(false); });
   const auto oneTerminal = [this](const Selected& is) {
     return is.terminals == 1 && editor_->selectedNode() && !editor_->selectedNode()->loose;
   };
-  add(menu, "renamePort", tr("Rename &Port…"), {}, {}, [this] { askForPortName(); }, oneTerminal);
   add(
       menu, "portUp", tr("Move Port Up"), Qt::Key_PageUp, {}, [this] { reorderTerminal(*editor_, -1); }, oneTerminal)
       ->setShortcutContext(Qt::WidgetShortcut);
@@ -146,7 +153,7 @@ void Pane::addArrangeActions() {
   });
   connect(graphviz_, &GraphvizLayout::applied, canvas_, &Canvas::zoomToFit);
   add(
-      menu, "flip", tr("&Flip"), Qt::CTRL | Qt::Key_I, "flip", [this] { flipSelection(*editor_); },
+      menu, "flip", tr("&Flip"), Qt::CTRL | Qt::Key_R, "flip", [this] { flipSelection(*editor_); },
       [](const Selected& is) { return is.components > 0; });
   add(
       menu, "removeBends", tr("Remove &Bends"), {}, {}, [this] { straightenSelection(*editor_); },
@@ -220,9 +227,9 @@ void Pane::showMenu(QPoint position) {
   static const QList<QStringList> forNothing{
       {"addBlock", "addNote", "addInput", "addOutput"}, {"paste", "selectAll"}, {"layOut", "zoomToFit", "levelUp"}};
   static const QList<QStringList> forItems{
-      {"openComponent", "rename", "renamePort", "portUp", "portDown", "addWire"},
+      {"openComponent", "rename", "portUp", "portDown", "addBlockAfter", "addWire"},
       {"cut", "copy", "duplicate", "delete"},
-      {"group", "ungroup", "makeUnique", "saveToLibrary"},
+      {"group", "ungroup", "makeTypeUnique", "saveToLibrary"},
       {"flip", "removeBends", "alignLeft", "alignTop", "distributeHorizontally", "distributeVertically"}};
   static const QList<QStringList> forWires{{"addBlock", "removeBends"}, {"delete"}};
   const Selected count = selected();
@@ -245,13 +252,6 @@ void Pane::askForPort(bool input) {
   if (const auto name = dialogs_.askText(input ? tr("Add Input Port") : tr("Add Output Port"), tr("Name:"), fresh)) {
     addTerminal(*editor_, input ? Side::Input : Side::Output, name->trimmed().toStdString(), std::nullopt);
     canvas_->revealSelection();
-  }
-}
-
-void Pane::askForPortName() {
-  const QString old = QString::fromStdString(editor_->selectedNode()->name);
-  if (const auto name = dialogs_.askText(tr("Rename Port"), tr("Name:"), old)) {
-    renameTerminal(*editor_, name->trimmed().toStdString());
   }
 }
 

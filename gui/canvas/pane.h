@@ -59,7 +59,7 @@ private:
   void enableActions();
   void showMenu(QPoint position);
   void askForPort(bool input);
-  void askForPortName();
+
   void askForExport();
 
   Dialogs& dialogs_;

@@ -7,6 +7,8 @@
 #include <QStandardPaths>
 #include <QToolButton>
 
+#include <random>
+
 using namespace devs;
 using namespace devs::test;
 
@@ -166,7 +168,7 @@ private Q_SLOTS:
     Rig::key(Qt::Key_Left, Qt::ShiftModifier);
     QCOMPARE(rig.corner("b"), QPointF(289, 10));
     QCOMPARE(rig.steps(), 1);
-    Rig::key(Qt::Key_I, Qt::ControlModifier);
+    Rig::key(Qt::Key_R, Qt::ControlModifier);
     QCOMPARE(rig.target({"b", "in"}).x(), rig.node("b").box.right());
     Rig::key(Qt::Key_A, Qt::ControlModifier);
     rig.trigger("alignBottom");
@@ -182,7 +184,7 @@ private Q_SLOTS:
     QCOMPARE(rig.corner("drain") - rig.corner("emitter"), QPointF(220, 0));
     Rig::key(Qt::Key_Left, Qt::ControlModifier);
     QCOMPARE(rig.focus.selectedComponent()->name, "emitter");
-    Rig::key(Qt::Key_J, Qt::ControlModifier);
+    Rig::key(Qt::Key_T, Qt::ControlModifier);
     Rig::enter("");
     Rig::enter("");
     QCOMPARE(rig.wires(), "emitter.out>drain.in");
@@ -190,6 +192,63 @@ private Q_SLOTS:
     Rig::key(Qt::Key_Escape);
     QCOMPARE(rig.steps(), 3);
     QVERIFY(rig.canvas.hasFocus());
+  }
+
+  void continuesAChainAndRenamesInPlace() {
+    Rig rig(row());
+    rig.click(rig.header("b"));
+    Rig::key(Qt::Key_B, Qt::ControlModifier);
+    // An emitter has no input, so it is not offered.
+    Rig::enter("emitter");
+    QCOMPARE(rig.steps(), 0);
+    Rig::key(Qt::Key_A, Qt::ControlModifier);
+    Rig::enter("cell");
+    Rig::key(Qt::Key_F2);
+    Rig::enter("a");
+    QVERIFY(!rig.notice().isEmpty());
+    Rig::key(Qt::Key_F2);
+    Rig::enter("shop");
+    QCOMPARE(rig.wires(), "a.out>b.in b.out>shop.first");
+    QVERIFY(!rig.node("shop").box.intersects(rig.node("c").box));
+    QCOMPARE(rig.steps(), 2);
+  }
+
+  void survivesRandomInputAndUndoesItAll() {
+    Rig rig(nested());
+    rig.dialogs.answer = "port";
+    const std::string first = model::writeModel(rig.document.model());
+    const QList<QAction*> actions =
+        rig.pane.menus().edit + rig.pane.menus().view + rig.pane.menus().model + rig.pane.menus().arrange;
+    std::mt19937 random(7);
+    const auto somewhere = [&]() -> QPointF {
+      const auto& nodes = rig.diagram().nodes;
+      if (nodes.empty() || random() % 4 == 0) {
+        return rig.canvas.viewport().toDiagram(QPointF(random() % 1000 + 1, random() % 600 + 1));
+      }
+      const auto& node = nodes[random() % nodes.size()];
+      const QPointF pin = node.box.topLeft() + node.pins[random() % node.pins.size()].offset;
+      return pin + QPointF(random() % 3 * 20.0 - 20, 0);
+    };
+    const std::vector<std::function<void()>> moves{[&] { rig.drag(somewhere(), somewhere()); },
+                                                   [&] { rig.drag(somewhere(), somewhere()); },
+                                                   [&] { rig.press(somewhere()); },
+                                                   [&] { rig.moveTo(somewhere()); },
+                                                   [&] { rig.click(somewhere(), Qt::ShiftModifier); },
+                                                   [&] { rig.doubleClick(somewhere()); },
+                                                   [&] { dropType(rig, "Relay", somewhere()); },
+                                                   [&] { Rig::enter(random() % 2 == 0 ? "r" : ""); },
+                                                   [&] { Rig::key(Qt::Key_Right); },
+                                                   [&] { actions[random() % actions.size()]->trigger(); },
+                                                   [&] { actions[random() % actions.size()]->trigger(); },
+                                                   [&] { rig.document.undoStack().undo(); }};
+    for (int i = 0; i < 3000; ++i) {
+      moves[random() % moves.size()]();
+    }
+    rig.release({1, 1});
+    rig.canvas.setFocus();
+    QVERIFY(rig.steps() > 100);
+    rig.document.undoStack().setIndex(0);
+    QCOMPARE(model::writeModel(rig.document.model()), first);
   }
 
   void zoomsAboutThePointerAndPans() {
@@ -259,8 +318,8 @@ private Q_SLOTS:
   void renamingOrDeletingATerminalReachesTheLevelAbove() {
     Rig rig(nested());
     rig.focus.open("/cell");
-    rig.dialogs.answer = "other";
     rig.doubleClick(rig.header("second"));
+    Rig::enter("other");
     rig.click(rig.header("first"));
     Rig::key(Qt::Key_Delete);
     QCOMPARE(rig.wires(), "inner.out>done");

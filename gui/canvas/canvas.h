@@ -38,6 +38,9 @@ public:
   /// Scrolls, and zooms if need be, until the selection can be seen.
   void revealSelection();
 
+  /// Drops a drag and its preview.
+  void cancel();
+
   /// A frame of another level, or of no run, shows nothing.
   void showFrame(const Frame& frame);
   /// Shows a message for a few seconds. An empty one takes the last away.
@@ -62,8 +65,10 @@ Q_SIGNALS:
 
 protected:
   bool event(QEvent* event) override;
-  void paintEvent(QPaintEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
+
+  // Defined in canvas_painting.cpp.
+  void paintEvent(QPaintEvent* event) override;
 
   // Defined in canvas_input.cpp.
   void mousePressEvent(QMouseEvent* event) override;
@@ -99,8 +104,7 @@ private:
   void invalidate();
   /// Lowers the detail of a heavy diagram until things have been still for a moment.
   void hurry();
-  /// Drops a drag and its preview.
-  void cancel();
+
   void renderBackdrop();
   void applyViewport(QPainter& painter) const;
   void paintEmptyState(QPainter& painter) const;

@@ -61,6 +61,8 @@ void Canvas::setHover(const Hit& hit) {
 }
 
 void Canvas::mousePressEvent(QMouseEvent* event) {
+  // This closes the picker or keeps what was typed in place, which may change the diagram.
+  setFocus();
   if (event->button() == Qt::MiddleButton || (event->button() == Qt::LeftButton && spaceHeld_)) {
     panFrom_ = event->position();
     setHover({});
@@ -103,7 +105,8 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
   if (gesture_) {
     hurry();
     if (const QPointF beyond = overshoot(pixel, rect()); !beyond.isNull()) {
-      setViewport(viewport_.panned(-beyond / 4));
+      viewport_ = viewport_.panned(-beyond / 4);
+      invalidate();
     }
     gesture_->move(viewport_.toDiagram(pixel), reach(), event->modifiers().testFlag(Qt::AltModifier));
     update();

@@ -62,6 +62,7 @@ QAction* Pane::add(QList<QAction*>& menu, const QString& name, const QString& te
   if (!keys.isEmpty()) {
     action->setToolTip(QStringLiteral("%1 (%2)").arg(action->toolTip(), keys.toString(QKeySequence::NativeText)));
   }
+  connect(action, &QAction::triggered, canvas_, &Canvas::cancel);
   connect(action, &QAction::triggered, this, run);
   canvas_->addAction(action);
   conditions_.emplace_back(action, std::move(enabled));

@@ -123,7 +123,7 @@ void checkKeys(const Model& model, Faults& faults) {
     const Plot& plot = model.plots[index];
     const Place place = (tail / "plots")[index];
     checkKeysOf(plot, place, faults);
-    checkKind(plot.kind, {"time", "histogram", "xy", "sequence"}, place, faults);
+    checkKind(plot.kind, {"time", "steps", "histogram", "xy", "sequence"}, place, faults);
     checkKeysOf(plot.series, place / "series", faults);
   }
   for (std::size_t index = 0; index < model.breakpoints.size(); ++index) {

@@ -94,6 +94,8 @@ struct Frame {
   Counts headCounts{};
   /// Whether the run ends at `head` without a failure, wherever the cursor is.
   bool complete = false;
+  /// Whether an atomic called `stop` at `head`, so that the run does not last until its end time.
+  bool stopped = false;
   /// Whether another round follows at the cursor's instant.
   bool inStep = false;
 

@@ -79,6 +79,7 @@ void Timeline::noteProgress(std::chrono::duration<double> spent) {
     headCounts_ = simulator_->counts();
     recorded_ = std::max(recorded_, head_);
     complete_ = !failure_ && simulator_->finished();
+    stopped_ = simulator_->stopped();
   }
   // Stepping back replays one interval, so it is short; but copying must stay a small part of the run.
   constexpr double shortestInterval = 0.008;
@@ -235,6 +236,7 @@ Frame Timeline::describe(double seconds, bool running) {
               .counts = simulator_->counts(),
               .headCounts = headCounts_,
               .complete = complete_,
+              .stopped = complete_ && stopped_,
               .inStep = simulator_->inStep(),
               .jumped = std::exchange(jumped_, false),
               .failure = failure_};

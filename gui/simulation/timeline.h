@@ -75,6 +75,7 @@ private:
   Moment limit_ = endOfStep(never);
   bool advancing_ = false;
   bool complete_ = false;
+  bool stopped_ = false;
   bool watched_ = false;
   bool jumped_ = false;
 

@@ -4,6 +4,7 @@ devs_add_folder_library(window PUBLIC
   devs_document
   devs_editing
   devs_panels
+  devs_plots
   devs_scripting
   devs_results
   devs_simulation

@@ -12,6 +12,7 @@ void addUndo(Workbench& workbench);
 void addEditing(Workbench& workbench);
 Inspector& addPanels(Workbench& workbench);
 void addRunCommands(Workbench& workbench);
+void addPlots(Workbench& workbench);
 void addDebugger(Workbench& workbench);
 void addCanvas(Workbench& workbench);
 void addResults(Workbench& workbench);

@@ -71,6 +71,7 @@ void Studio::addFeatures() {
   addCanvas(*this);
 
   addRunCommands(*this);
+  addPlots(*this);
   addDebugger(*this);
   addResults(*this);
   addProblems(*this);

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "model/model.h"
+#include "plots/chart_view.h"
+
+namespace devs::gui {
+
+class RunController;
+class TimeAxis;
+
+/// One of the model's plots, drawn from the run. There is a subclass for each way of drawing and moving about.
+class Chart : public ChartView {
+  Q_OBJECT
+
+public:
+  static Chart* create(const model::Plot& plot, RunController& run, TimeAxis& axis);
+
+  [[nodiscard]] const model::Plot& plot() const { return plot_; }
+  /// Takes in the run as it is now.
+  virtual void refresh() { redraw(); }
+  /// Saves what is in view, in light colours, replacing the file only when all is written. Returns why not, if not.
+  [[nodiscard]] QString save(const QString& path, Format format) const;
+
+protected:
+  Chart(model::Plot plot, RunController& run, TimeAxis& axis);
+
+  /// For a chart that is `width` pixels wide.
+  [[nodiscard]] virtual Figure compose(int width) const = 0;
+  [[nodiscard]] virtual Readout read() const { return {}; }
+  void redraw();
+  /// Redraws when the event loop is next idle, once however often it is called.
+  void redrawSoon();
+  [[nodiscard]] RunController& run() const { return run_; }
+  [[nodiscard]] TimeAxis& axis() const { return axis_; }
+
+private:
+  [[nodiscard]] Figure completeFigure(int width) const;
+
+  model::Plot plot_;
+  RunController& run_;
+  TimeAxis& axis_;
+  bool redrawDue_ = false;
+};
+
+} // namespace devs::gui

@@ -1,0 +1,108 @@
+#pragma once
+
+#include "series/outline.h"
+
+#include <devs/observer.h>
+
+#include <QString>
+
+#include <map>
+#include <optional>
+#include <vector>
+
+namespace devs::gui {
+
+struct Range {
+  double from = 0;
+  double to = 1;
+
+  [[nodiscard]] double size() const { return to - from; }
+  bool operator==(const Range&) const = default;
+};
+
+struct Axis {
+  QString label{};
+  Range range{};
+  /// Replace the numbers, if there are any.
+  std::map<double, QString> names{};
+  /// The values are whole numbers, so ticks are too.
+  bool whole = false;
+};
+
+struct Trace {
+  enum class Style : std::uint8_t { Steps, Curve, Stems, Path, Dots, Bars };
+
+  Style style = Style::Steps;
+  /// As for `seriesColor`.
+  int colour = 0;
+  std::vector<Vertex> points{};
+  double barWidth = 1;
+};
+
+/// A strip under the numbers, for what has no height.
+struct Lane {
+  /// A text that holds or, if `from` equals `to`, an event.
+  struct Part {
+    double from = 0;
+    double to = 0;
+    int colour = 0;
+    QString text{};
+  };
+
+  QString name{};
+  std::vector<Part> parts{};
+};
+
+/// In a sequence chart, x counts columns, and lifeline `i` is at y = -i.
+struct Arrow {
+  double x = 0;
+  int from = 0;
+  int to = 0;
+  QString label{};
+};
+
+struct Pulse {
+  double x = 0;
+  int lifeline = 0;
+  TransitionKind kind = TransitionKind::Internal;
+};
+
+struct LegendEntry {
+  QString name{};
+  /// Empty for a series whose colours stand for its texts.
+  std::optional<int> colour{};
+};
+
+/// All that a chart shows, as plain data that fits any colour scheme.
+struct Figure {
+  QString title{};
+  std::vector<LegendEntry> legend{};
+  /// Whether the legend leaves room for `Readout::values`.
+  bool readsValues = false;
+  Axis x{};
+  Axis y{};
+  std::vector<Trace> traces{};
+  std::vector<Lane> lanes{};
+  std::vector<Arrow> arrows{};
+  std::vector<Pulse> pulses{};
+  /// Stretches of x to tint: every other instant of a sequence chart.
+  std::vector<Range> stripes{};
+  /// Said in the middle of a chart that has nothing to draw.
+  QString message{};
+  /// Said in a corner: what the reader should know about the data.
+  QString note{};
+  /// The data comes from a model that has since been edited.
+  bool outdated = false;
+};
+
+/// What follows the pointer and the debugger, drawn over a figure.
+struct Readout {
+  /// The moment that the debugger shows. What lies to its right is paled.
+  std::optional<double> cursor{};
+  std::optional<double> pointer{};
+  QString pointerLabel{};
+  /// One for each entry of the legend.
+  std::vector<QString> values{};
+};
+
+} // namespace devs::gui

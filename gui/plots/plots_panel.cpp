@@ -1,0 +1,221 @@
+#include "plots/plots_panel.h"
+
+#include "document/document.h"
+#include "document/focus.h"
+#include "plots/chart.h"
+#include "plots/chart_grid.h"
+#include "plots/chart_menu.h"
+#include "plots/plot_edits.h"
+#include "plots/statistics_table.h"
+#include "simulation/run_controller.h"
+
+#include <QBoxLayout>
+#include <QElapsedTimer>
+#include <QLabel>
+#include <QStackedWidget>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace devs::gui {
+namespace {
+
+QWidget* makeEmptyPage() {
+  auto* label = new QLabel(PlotsPanel::tr("<p><b>Nothing is plotted yet</b></p>"
+                                          "<p>Select a component, and tick a variable or a port under <i>Plot</i> in "
+                                          "the inspector.<br>You can do so at any time: the past is filled in.</p>"));
+  label->setObjectName(QStringLiteral("plotsEmpty"));
+  label->setAlignment(Qt::AlignCenter);
+  label->setWordWrap(true);
+  label->setForegroundRole(QPalette::PlaceholderText);
+  label->setBackgroundRole(QPalette::Base);
+  label->setAutoFillBackground(true);
+  return label;
+}
+
+/// The selected components or, with fewer than two, the first few of the open level.
+std::vector<model::Series> firstLifelines(const Focus& focus) {
+  std::vector<model::Series> selected;
+  std::vector<model::Series> first;
+  if (focus.level() != nullptr && !focus.path().empty()) {
+    for (const model::Component& component : focus.level()->components) {
+      if (selected.size() < 20 && std::ranges::count(focus.selection(), component.id) > 0) {
+        selected.push_back({.address = focus.pathOf(component.name)});
+      }
+      if (first.size() < 6) {
+        first.push_back({.address = focus.pathOf(component.name)});
+      }
+    }
+  }
+  return selected.size() < 2 ? first : selected;
+}
+
+} // namespace
+
+PlotsPanel::PlotsPanel(Document& document, Focus& focus, RunController& run, Dialogs& dialogs, QWidget* parent)
+    : QWidget(parent), document_(document), focus_(focus), run_(run), dialogs_(dialogs), pages_(new QStackedWidget),
+      emptyPage_(makeEmptyPage()), grid_(new ChartGrid), statistics_(new StatisticsTable(document, run)) {
+  setObjectName(QStringLiteral("plotsPanel"));
+  pages_->addWidget(emptyPage_);
+  pages_->addWidget(grid_);
+  pages_->addWidget(statistics_);
+  auto* row = new QHBoxLayout(this);
+  row->setContentsMargins({});
+  row->setSpacing(0);
+  row->addWidget(makeTools());
+  row->addWidget(pages_, 1);
+
+  rest_.setSingleShot(true);
+  connect(&rest_, &QTimer::timeout, this, &PlotsPanel::refresh);
+  connect(&run, &RunController::frameReady, this, [this](const Frame& frame) {
+    axis_.setFrame(frame);
+    refreshSoon();
+  });
+  connect(&run, &RunController::seriesFilled, this, &PlotsPanel::refreshSoon);
+  connect(&run, &RunController::stateChanged, this, &PlotsPanel::refreshSoon);
+  connect(&run, &RunController::cleared, this, [this] {
+    if (axis_.mode() == TimeAxis::Mode::Fixed) {
+      axis_.showWholeRun();
+    }
+    refreshSoon();
+  });
+  connect(&document, &Document::changed, this, [this](const Change& change) {
+    if (change.plots) {
+      followPlots();
+    }
+  });
+  connect(&document, &Document::wasReset, this, [this] {
+    axis_.showWholeRun();
+    showStatistics_->setChecked(false);
+    followPlots();
+  });
+  axis_.setFrame(run.frame());
+  followPlots();
+}
+
+QToolBar* PlotsPanel::makeTools() {
+  auto* tools = new QToolBar;
+  tools->setObjectName(QStringLiteral("plotTools"));
+  tools->setOrientation(Qt::Vertical);
+  tools->setIconSize({16, 16});
+  addNewChartButton(*tools);
+  const auto add = [&](const char* name, const char* iconName, const QString& text, const auto& slot) {
+    QAction* action = tools->addAction(icon(QString::fromLatin1(iconName)), text);
+    action->setObjectName(QString::fromLatin1(name));
+    connect(action, &QAction::triggered, this, slot);
+    return action;
+  };
+  add("zoomTimeIn", "chart-zoom-in", tr("Zoom in. The wheel zooms too, and a drag pans."), [this] { axis_.zoom(0.5); });
+  add("zoomTimeOut", "chart-zoom-out", tr("Zoom out"), [this] { axis_.zoom(2); });
+  add("showWholeRun", "chart-whole", tr("Show the whole run"), [this] { axis_.showWholeRun(); });
+  QAction* follow = add("followRun", "chart-follow", tr("Follow the run with a sliding window"),
+                        [this](bool on) { axis_.setMode(on ? TimeAxis::Mode::Follow : TimeAxis::Mode::Fixed); });
+  follow->setCheckable(true);
+  connect(&axis_, &TimeAxis::changed, follow,
+          [this, follow] { follow->setChecked(axis_.mode() == TimeAxis::Mode::Follow); });
+  showStatistics_ =
+      add("showStatistics", "chart-statistics", tr("Statistics of the plotted series"), &PlotsPanel::showPage);
+  showStatistics_->setCheckable(true);
+  return tools;
+}
+
+void PlotsPanel::addNewChartButton(QToolBar& tools) {
+  auto* menu = new QMenu(this);
+  for (const auto& [kind, label] :
+       {std::pair(plot_kind::time, tr("Chart over Time")), std::pair(plot_kind::histogram, tr("Histogram")),
+        std::pair(plot_kind::xy, tr("One Variable against Another")),
+        std::pair(plot_kind::sequence, tr("Sequence Chart"))}) {
+    menu->addAction(label, this, [this, chosen = kind] { addChart(chosen); })
+        ->setObjectName(QStringLiteral("newChart.") + QString::fromUtf8(kind.data(), std::ssize(kind)));
+  }
+  QAction* action = tools.addAction(icon(QStringLiteral("add")), tr("Add a chart"));
+  connect(action, &QAction::triggered, menu, [menu, button = tools.widgetForAction(action)] {
+    menu->popup(button->mapToGlobal(button->rect().topRight()));
+  });
+}
+
+void PlotsPanel::addChart(std::string_view kind) {
+  showStatistics_->setChecked(false);
+  document_.edit(tr("Add chart"), [&](model::Model& model) {
+    model.plots.push_back({.kind = std::string(kind)});
+    if (kind == plot_kind::sequence) {
+      model.plots.back().series = firstLifelines(focus_);
+    }
+  });
+}
+
+Chart* PlotsPanel::makeChart(std::size_t index) {
+  Chart* chart = Chart::create(document_.model().plots[index], run_, axis_);
+  chart->setContextMenuPolicy(Qt::CustomContextMenu);
+  connect(chart, &QWidget::customContextMenuRequested, this,
+          [this, chart](QPoint position) { showMenu(*chart, chart->mapToGlobal(position)); });
+  auto* button = new QToolButton;
+  button->setObjectName(QStringLiteral("chartMenuButton"));
+  button->setIcon(icon(QStringLiteral("chart-menu"), Role::MutedText));
+  button->setToolTip(tr("Change or save this chart"));
+  button->setAutoRaise(true);
+  button->setFixedSize(26, 22);
+  connect(button, &QToolButton::clicked, this,
+          [this, chart, button] { showMenu(*chart, button->mapToGlobal(button->rect().bottomLeft())); });
+  auto* corner = new QVBoxLayout(chart);
+  corner->setContentsMargins(2, 2, 2, 2);
+  corner->addWidget(button, 0, Qt::AlignTop | Qt::AlignRight);
+  return chart;
+}
+
+void PlotsPanel::showMenu(Chart& chart, QPoint position) {
+  const std::size_t index = std::ranges::find(charts_, &chart) - charts_.begin();
+  (new ChartMenu(document_, focus_, dialogs_, chart, index, this))->popup(position);
+}
+
+void PlotsPanel::followPlots() {
+  std::vector<Chart*> old = std::exchange(charts_, {});
+  for (const model::Plot& plot : document_.model().plots) {
+    const auto same = std::ranges::find(old, plot, &Chart::plot);
+    charts_.push_back(same == old.end() ? makeChart(charts_.size()) : *same);
+    std::erase(old, charts_.back());
+  }
+  grid_->setCharts({charts_.begin(), charts_.end()});
+  for (Chart* chart : old) {
+    chart->hide();
+    chart->deleteLater();
+  }
+  showPage();
+}
+
+void PlotsPanel::showPage() {
+  QWidget* filled = showStatistics_->isChecked() ? static_cast<QWidget*>(statistics_) : grid_;
+  pages_->setCurrentWidget(charts_.empty() ? emptyPage_ : filled);
+  refreshSoon();
+}
+
+void PlotsPanel::setInSight(bool inSight) {
+  inSight_ = inSight;
+  refreshSoon();
+}
+
+void PlotsPanel::refreshSoon() {
+  stale_ = true;
+  if (!rest_.isActive()) {
+    rest_.start(0);
+  }
+}
+
+void PlotsPanel::refresh() {
+  if (!stale_ || !inSight_) {
+    return;
+  }
+  stale_ = false;
+  QElapsedTimer clock;
+  clock.start();
+  if (pages_->currentWidget() == statistics_) {
+    statistics_->refresh(axis_.now());
+  } else {
+    for (Chart* chart : charts_) {
+      chart->refresh();
+    }
+  }
+  // Drawing takes at most a fifth of the window's time, whatever the charts hold.
+  rest_.start(static_cast<int>(std::clamp<qint64>(4 * clock.elapsed(), 40, 2000)));
+}
+
+} // namespace devs::gui

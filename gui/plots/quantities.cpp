@@ -1,0 +1,122 @@
+#include "plots/quantities.h"
+
+#include "simulation/replay.h"
+#include "trace/probe.h"
+
+#include <QDeadlineTimer>
+
+namespace devs::gui {
+namespace {
+
+constexpr std::size_t mostQuantities = 60;
+constexpr int deepestField = 3;
+
+/// An address has no way to spell any other name.
+bool isAddressable(std::string_view name) {
+  return !name.empty() && name.find_first_of("./") == std::string_view::npos;
+}
+
+} // namespace
+
+void Quantities::declare(Source source, const std::string& name) {
+  if (isAddressable(name)) {
+    names_[source].insert(name);
+  }
+}
+
+void Quantities::learn(Source source, const std::string& name, const Value& value) {
+  if (isAddressable(name)) {
+    if (source != Source::State) {
+      declare(source, name);
+    }
+    learnFields(source, name, value, 0);
+  }
+}
+
+void Quantities::learnFields(Source source, const std::string& name, const Value& value, int depth) {
+  std::set<std::string>& names = names_[source];
+  if (names.size() >= mostQuantities) {
+    return;
+  }
+  if (value.isList()) {
+    names.insert(name + ".length");
+  } else if (!value.isRecord() || !signalCoefficients(value).empty()) {
+    names.insert(name);
+  } else if (depth < deepestField) {
+    for (const Field& field : value.fields()) {
+      if (isAddressable(field.name)) {
+        learnFields(source, name + '.' + field.name, field.value, depth + 1);
+      }
+    }
+  }
+}
+
+bool Quantities::isPort(Source side, const std::string& name) const {
+  return names_.contains(side) && names_.at(side).contains(name.substr(0, name.find('.')));
+}
+
+void Quantities::include(const std::string& name, std::string_view source) {
+  for (const Source side : {Source::Output, Source::Input}) {
+    if (source == spelling(side) || (source.empty() && isPort(side, name))) {
+      names_[side].insert(name);
+      return;
+    }
+  }
+  names_[Source::State].insert(name);
+}
+
+std::string Quantities::qualifier(Source source, const std::string& name) const {
+  const bool hidden = (source != Source::Output && isPort(Source::Output, name)) ||
+                      (source == Source::State && isPort(Source::Input, name));
+  return std::string(hidden ? spelling(source) : "");
+}
+
+std::string_view Quantities::spelling(Source source) {
+  if (source == Source::State) {
+    return "state";
+  }
+  return source == Source::Output ? "output" : "input";
+}
+
+Quantities discoverQuantities(Replay& replay, const std::string& path) {
+  using Source = Quantities::Source;
+  Quantities found;
+  const Network& network = replay.network();
+  const auto component = network.find(path);
+  if (!component) {
+    return found;
+  }
+  std::vector<trace::Probe> probes;
+  for (const Side side : {Side::Output, Side::Input}) {
+    const Ports& ports = network.ports(*component);
+    const auto& names = side == Side::Output ? ports.outputs : ports.inputs;
+    for (std::size_t port = 0; port < std::min(names.size(), mostQuantities); ++port) {
+      probes.push_back(
+          {.component = *component, .name = names[port], .port = network.findPort(*component, side, names[port])});
+    }
+  }
+  trace::Sampler sampler(probes, [&](std::size_t index, Moment /*moment*/, const Value& value) {
+    found.learn(probes[index].port->side == Side::Output ? Source::Output : Source::Input, probes[index].name, value);
+  });
+  Simulator& simulator = replay.start();
+  sampler.attach(simulator);
+  std::vector<Variable> state;
+  const QDeadlineTimer patience(250);
+  try {
+    int rounds = 0;
+    do {
+      if (network.type(*component) != nullptr) {
+        simulator.readState(*component, state);
+      }
+      for (const Variable& variable : state) {
+        found.learn(Source::State, std::string(variable.name), variable.value);
+      }
+      // A busy machine still gets through the first rounds.
+    } while (++rounds < 1000 && (rounds < 30 || !patience.hasExpired()) && simulator.round());
+  } catch (const RunError&) { // NOLINT(bugprone-empty-catch): what came before the failure is worth having
+  }
+  simulator.forget(sampler);
+  return found;
+}
+
+} // namespace devs::gui

@@ -1,0 +1,253 @@
+#include "plots/series_picker.h"
+
+#include "document/document.h"
+#include "document/focus.h"
+#include "plots/chart_menu.h"
+#include "plots/figures.h"
+#include "plots/plot_edits.h"
+#include "simulation/history.h"
+#include "theme/theme.h"
+
+#include <QCheckBox>
+#include <QFormLayout>
+#include <QLabel>
+
+namespace devs::gui {
+namespace {
+
+QString sourceTitle(Quantities::Source source) {
+  if (source == Quantities::Source::State) {
+    return SeriesPicker::tr("State");
+  }
+  return source == Quantities::Source::Output ? SeriesPicker::tr("Outputs") : SeriesPicker::tr("Inputs");
+}
+
+QLabel* mutedLabel(const QString& text) {
+  auto* label = new QLabel(text);
+  label->setTextFormat(Qt::PlainText);
+  label->setProperty("tone", "muted");
+  return label;
+}
+
+void declarePorts(Quantities& quantities, const Ports& ports) {
+  constexpr std::size_t mostPorts = 100;
+  for (std::size_t port = 0; port < std::min(ports.outputs.size(), mostPorts); ++port) {
+    quantities.declare(Quantities::Source::Output, ports.outputs[port]);
+  }
+  for (std::size_t port = 0; port < std::min(ports.inputs.size(), mostPorts); ++port) {
+    quantities.declare(Quantities::Source::Input, ports.inputs[port]);
+  }
+}
+
+} // namespace
+
+SeriesPicker::SeriesPicker(Document& document, Focus& focus, RunController& run, QWidget* parent)
+    : QWidget(parent), document_(document), focus_(focus), run_(run), column_(new QVBoxLayout(this)) {
+  setObjectName(QStringLiteral("seriesPicker"));
+  column_->setContentsMargins({});
+  discovery_.setSingleShot(true);
+  connect(&discovery_, &QTimer::timeout, this, &SeriesPicker::discover);
+  connect(&focus, &Focus::selectionChanged, this, &SeriesPicker::followFocus);
+  connect(&focus, &Focus::levelChanged, this, &SeriesPicker::followFocus);
+  connect(&document, &Document::wasReset, this, [this] {
+    trial_.reset();
+    discovered_ = {};
+    followFocus();
+  });
+  connect(&document, &Document::outlinesRefined, this, &SeriesPicker::followFocus);
+  connect(&document, &Document::changed, this, [this](const Change& change) {
+    if (change.outdatesRun) {
+      trial_.reset();
+      followFocus();
+    }
+    if (change.plots) {
+      Quantities known = quantities_;
+      learnFromPlots(known);
+      present(std::move(known));
+    }
+  });
+  connect(&run, &RunController::frameReady, this, [this](const Frame& frame) {
+    Quantities known = quantities_;
+    learnFromFrame(frame, known);
+    if (known != quantities_) {
+      present(std::move(known));
+    }
+  });
+  followFocus();
+}
+
+SeriesPicker::~SeriesPicker() = default;
+
+void SeriesPicker::followFocus() {
+  std::string path;
+  if (const model::Component* component = focus_.selectedComponent()) {
+    path = focus_.pathOf(component->name);
+  } else if (const model::Type* level = focus_.level(); level != nullptr && focus_.selection().empty()) {
+    path = level->inputs.empty() && level->outputs.empty() ? std::string() : focus_.path();
+  }
+  const bool same = std::exchange(path_, path) == path;
+  task_.reset();
+  discovery_.start(same ? 500 : 60);
+  if (!same) {
+    remark_.clear();
+    discovered_ = {};
+    quantities_ = knownQuantities();
+    rebuild();
+  } else {
+    present(knownQuantities());
+  }
+  setHidden(path_.empty());
+}
+
+Quantities SeriesPicker::knownQuantities() const {
+  if (path_.empty()) {
+    return {};
+  }
+  Quantities known = discovered_;
+  if (const model::Component* component = focus_.selectedComponent()) {
+    const Outline outline = document_.outline(*focus_.level(), *component);
+    declarePorts(known, outline.ports);
+    for (const std::string& name : outline.native ? outline.native->info().variables : std::vector<std::string>()) {
+      known.declare(Quantities::Source::State, name);
+    }
+  } else {
+    declarePorts(known, {.inputs = focus_.level()->inputs, .outputs = focus_.level()->outputs});
+  }
+  learnFromFrame(run_.frame(), known);
+  learnFromPlots(known);
+  return known;
+}
+
+void SeriesPicker::discover() {
+  if (path_.empty()) {
+    return;
+  }
+  // The user's run may be of an earlier version of the model, so the trial has a history of its own.
+  if (!trial_) {
+    trial_ = std::make_shared<History>(
+        RunSource{.model = document_.snapshot(), .library = document_.library(), .limits = document_.scriptLimits()},
+        RunVariant());
+  }
+  task_ = std::make_unique<ReplayTask>(trial_, Moment(), [this, path = path_](Replay& replay) -> std::function<void()> {
+    return [this, found = discoverQuantities(replay, path)] {
+      discovered_ = found;
+      if (!std::exchange(remark_, {}).isEmpty()) {
+        rebuild();
+      }
+      present(knownQuantities());
+    };
+  });
+  connect(task_.get(), &ReplayTask::failed, this, [this] {
+    const model::Component* component = focus_.selectedComponent();
+    if (component != nullptr && document_.outline(*focus_.level(), *component).kind == Outline::Kind::Scripted) {
+      remark_ = tr("A script's variables are listed once the model has no errors.");
+      rebuild();
+    }
+  });
+}
+
+void SeriesPicker::learnFromFrame(const Frame& frame, Quantities& quantities) const {
+  const model::Component* component = focus_.selectedComponent();
+  if (component == nullptr || frame.level != focus_.path() || run_.outdated()) {
+    return;
+  }
+  if (const auto atomic = std::ranges::find(frame.atomics, component->name, &AtomicView::component);
+      atomic != frame.atomics.end()) {
+    for (const Field& variable : atomic->state) {
+      quantities.learn(Quantities::Source::State, variable.name, variable.value);
+    }
+  }
+  for (const RoundView& round : frame.rounds) {
+    for (const RoundView::Message& message : round.messages) {
+      if (message.from.component == component->name) {
+        quantities.learn(Quantities::Source::Output, message.from.port, message.value);
+      }
+    }
+  }
+}
+
+/// Whatever is plotted has a box, so that it can be unticked.
+void SeriesPicker::learnFromPlots(Quantities& quantities) const {
+  for (const model::Plot& plot : document_.model().plots) {
+    for (const model::Series& series : plot.series) {
+      if (series.address.starts_with(path_ + '.')) {
+        quantities.include(series.address.substr(path_.size() + 1), series.source);
+      }
+    }
+  }
+}
+
+void SeriesPicker::present(Quantities quantities) {
+  if (std::exchange(quantities_, std::move(quantities)) != quantities_) {
+    rebuild();
+  }
+  showTicks();
+}
+
+void SeriesPicker::rebuild() {
+  boxes_.clear();
+  if (const QLayoutItem* old = column_->takeAt(0)) {
+    // A box that was just clicked may still be in its handler.
+    old->widget()->hide();
+    old->widget()->deleteLater();
+    for (QObject* box : old->widget()->children()) {
+      box->setObjectName({});
+    }
+    delete old;
+  }
+  auto* body = new QWidget;
+  auto* form = new QFormLayout(body);
+  form->setContentsMargins({});
+  form->setVerticalSpacing(3);
+  for (const auto& [source, names] : quantities_.names()) {
+    QString title = sourceTitle(source);
+    for (const std::string& name : names) {
+      form->addRow(mutedLabel(std::exchange(title, {})), makeBox(source, name));
+    }
+  }
+  if (!remark_.isEmpty()) {
+    QLabel* remark = mutedLabel(remark_);
+    remark->setWordWrap(true);
+    form->addRow(remark);
+  }
+  column_->addWidget(body);
+  showTicks();
+}
+
+QCheckBox* SeriesPicker::makeBox(Quantities::Source source, const std::string& name) {
+  const model::Series series{.address = path_ + '.' + name, .source = quantities_.qualifier(source, name)};
+  auto* box = new QCheckBox(literalLabel(fontMetrics().elidedText(QString::fromStdString(name), Qt::ElideMiddle, 160)));
+  box->setObjectName(QString::fromStdString(series.address));
+  box->setToolTip(plainToolTip(box->objectName()));
+  // The file may spell out a source that the name does not need.
+  const model::Series qualified{.address = series.address, .source = std::string(Quantities::spelling(source))};
+  connect(box, &QCheckBox::clicked, this, [this, series, qualified](bool wanted) {
+    document_.edit((wanted ? tr("Plot %1") : tr("Stop plotting %1")).arg(seriesName(series)), [&](model::Model& model) {
+      if (wanted) {
+        tickSeries(model.plots, series);
+      } else {
+        untickSeries(model.plots, series);
+        untickSeries(model.plots, qualified);
+      }
+    });
+    if (wanted) {
+      Q_EMIT ticked();
+    }
+  });
+  boxes_.emplace_back(box, series);
+  boxes_.emplace_back(box, qualified);
+  return box;
+}
+
+void SeriesPicker::showTicks() {
+  std::map<QCheckBox*, bool> ticks;
+  for (const auto& entry : boxes_) {
+    ticks[entry.first] |= std::ranges::any_of(document_.model().plots,
+                                              [&](const model::Plot& plot) { return contains(plot, entry.second); });
+  }
+  for (const auto& [box, plotted] : ticks) {
+    box->setChecked(plotted);
+  }
+}
+
+} // namespace devs::gui

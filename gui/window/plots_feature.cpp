@@ -1,0 +1,20 @@
+#include "plots/plots_panel.h"
+#include "plots/series_picker.h"
+#include "window/features.h"
+#include "window/workbench.h"
+
+#include <QDockWidget>
+
+namespace devs::gui {
+
+void addPlots(Workbench& workbench) {
+  auto* panel = new PlotsPanel(workbench.document(), workbench.focus(), workbench.run(), workbench.dialogs());
+  QDockWidget* dock = workbench.addDock(QStringLiteral("plotsDock"), QObject::tr("Plots"), panel, DockPlace::Results);
+  QObject::connect(dock, &QDockWidget::visibilityChanged, panel, &PlotsPanel::setInSight);
+
+  auto* picker = new SeriesPicker(workbench.document(), workbench.focus(), workbench.run());
+  workbench.addInspectorSection(QObject::tr("Plot"), picker);
+  QObject::connect(picker, &SeriesPicker::ticked, panel, [&workbench, dock] { workbench.showDock(dock); });
+}
+
+} // namespace devs::gui

@@ -1,0 +1,1 @@
+devs_add_tests(devs_plots devs_window_fixture)

@@ -130,9 +130,8 @@ void CodeEditor::applyTheme() {
   setUnmatchedBraceForegroundColor(error);
   setMarkerBackgroundColor(error, errorDot);
   setMarkerForegroundColor(paper, errorDot);
-  QColor tint = error;
-  tint.setAlpha(36);
-  setMarkerBackgroundColor(tint, errorTint);
+  setMarkerBackgroundColor(blended(paper, error, 0.14F), errorTint);
+  setStyleSheet(QString("QsciSciListBox { border: 1px solid %1; }").arg(gui::color(Role::NodeBorder).name()));
   fitLineNumbers();
 }
 

@@ -35,11 +35,11 @@ InputTable::InputTable() : QTableWidget(0, 3) {
   setHorizontalHeaderLabels({tr("Input at"), tr("Port"), tr("Value")});
   horizontalHeaderItem(inputValueColumn)
       ->setToolTip(tr("A number, true, false, a JSON list or record, or a text. An empty cell sends true."));
-  horizontalHeader()->setStretchLastSection(true);
+  horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
   horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
   horizontalHeader()->setHighlightSections(false);
   verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 10);
-  horizontalHeader()->setDefaultSectionSize(72);
+  verticalHeader()->setHighlightSections(false);
   setCornerButtonEnabled(false);
   setItemDelegateForColumn(inputPortColumn, new PortChooser(ports_, this));
   setEditTriggers(DoubleClicked | SelectedClicked | EditKeyPressed | AnyKeyPressed);
@@ -60,6 +60,7 @@ void InputTable::setInputs(const std::vector<Trial::Input>& inputs) {
     appendRow(input);
   }
   keepLastRowEmpty();
+  setCurrentCell(rowCount() - 1, inputTimeColumn);
 }
 
 std::vector<Trial::Input> InputTable::inputs() const {

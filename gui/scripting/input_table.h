@@ -15,6 +15,7 @@ public:
 
   /// The choices for the port column. A new row starts with the port of the row above, or else the first.
   void setPorts(const QStringList& ports);
+  [[nodiscard]] bool hasPorts() const { return !ports_.isEmpty(); }
   void setInputs(const std::vector<Trial::Input>& inputs);
   [[nodiscard]] std::vector<Trial::Input> inputs() const;
 

@@ -19,7 +19,6 @@ StatusLine::StatusLine(const QString& name) : mark_(new QToolButton), text_(new 
   text_->setWordWrap(true);
   text_->setMinimumWidth(1);
   goToLine_->setObjectName(name + "Line");
-  goToLine_->setToolTip(tr("Go to this line of the script"));
   goToLine_->hide();
   connect(goToLine_, &QToolButton::clicked, this, [this] { Q_EMIT lineRequested(line_); });
 
@@ -43,7 +42,7 @@ void StatusLine::display(const QString& text, const QIcon& mark, int line) {
   text_->setText(flat.size() > longest ? flat.left(longest) + "…" : flat);
   mark_->setIcon(mark);
   line_ = line;
-  goToLine_->setText(tr("Line %1").arg(line));
+  goToLine_->setText(tr("Go to line %1").arg(line));
   goToLine_->setVisible(line > 0);
 }
 

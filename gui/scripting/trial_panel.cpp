@@ -82,6 +82,7 @@ void TrialPanel::layOut() {
   inputs_->setObjectName("trialInputs");
   inputs_->setAccessibleName(tr("Timed inputs"));
   results_->setAccessibleName(tr("Outputs and states"));
+  setFocusProxy(inputs_);
   results_->setObjectName("trialResults");
   results_->setHeaderLabels({tr("Time"), tr("Component"), tr("Event"), tr("Name"), tr("Value")});
   results_->setRootIsDecorated(false);
@@ -217,7 +218,9 @@ void TrialPanel::showResult(const TrialResult& result) {
     status_->showSuccess(
         tr("Stopped at time %1, after %2 rows").arg(QString::fromStdString(time)).arg(result.rows.size()));
   } else {
-    status_->showSuccess(tr("Ran until %1").arg(until_->text().trimmed()));
+    const bool awaitsInput = inputs_->inputs().empty() && inputs_->hasPorts();
+    const QString summary = awaitsInput ? tr("Ran until %1. Type a time in the table to add an input.") : tr("Ran until %1");
+    status_->showSuccess(summary.arg(until_->text().trimmed()));
   }
 }
 

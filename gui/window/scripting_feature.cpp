@@ -155,6 +155,7 @@ void addScripting(Workbench& workbench) {
       trials->tryType(type);
     }
     workbench.showDock(trialDock);
+    trials->setFocus();
   };
   QObject::connect(tryScript, &QAction::triggered, trials, [scripts, openTrial] { openTrial(scripts->typeName()); });
   QObject::connect(tryAlone, &QAction::triggered, trials, [&focus, openTrial] {

@@ -142,7 +142,7 @@ private Q_SLOTS:
     EditingSession session;
     session.focus().revealPath("/clock");
     session.trigger("tryAlone");
-    QTRY_COMPARE_WITH_TIMEOUT(session.label("trialStatus"), "Ran until 10", patience);
+    QTRY_VERIFY_WITH_TIMEOUT(session.label("trialStatus").startsWith("Ran until 10"), patience);
     auto* inputs = session.find<QTableWidget>("trialInputs");
     for (const auto& [column, key] : {std::pair{0, '1'}, std::pair{2, '7'}}) {
       inputs->setCurrentCell(0, column);

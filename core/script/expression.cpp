@@ -9,6 +9,15 @@
 
 namespace devs::script {
 
+namespace {
+
+bool comparesWithNil(std::string condition, const std::string& name) {
+  std::erase(condition, ' ');
+  return condition.find(name + "~=nil") != std::string::npos || condition.find(name + "==nil") != std::string::npos;
+}
+
+} // namespace
+
 struct Evaluator::State {
   explicit State(const Limits& limits) : sandbox("", limits, std::make_shared<Budget>()), lua(sandbox.lua()) {
     sandbox.call.function = "the expression";
@@ -32,13 +41,15 @@ struct Evaluator::State {
   static int readName(lua_State* lua) {
     State& self = *static_cast<State*>(lua_touserdata(lua, lua_upvalueindex(1)));
     const char* name = luaL_checkstring(lua, 2);
-    if (const std::optional<Value> value = (*self.lookup)(name); value && !value->isNone()) {
-      pushValue(lua, *value);
+    if (const Value value = (*self.lookup)(name); !value.isNone()) {
+      pushValue(lua, value);
     } else if (lua_getfield(lua, lua_upvalueindex(2), name) == LUA_TNIL) {
-      if (!value) {
+      if (self.condition.empty()) {
         return luaL_error(lua, "unknown name '%s'", name);
       }
-      self.readUnset = true;
+      if (!comparesWithNil(self.condition, name)) {
+        return luaL_error(lua, "unknown name '%s' (if it is set only at times, begin with: %s ~= nil and)", name, name);
+      }
     }
     return 1;
   }
@@ -65,20 +76,35 @@ struct Evaluator::State {
     return found->second;
   }
 
-  /// Leaves the result alone on the stack, above the sandbox's one slot.
-  void run(std::string_view expression, const Lookup& names) {
-    lua_settop(lua, 1);
+  Value evaluate(std::string_view expression, const Lookup& names) {
     lookup = &names;
-    readUnset = false;
     lua_rawgeti(lua, LUA_REGISTRYINDEX, compiled(expression));
     sandbox.run(0, 1);
+    if (lua_isnil(lua, -1)) {
+      lua_pop(lua, 1);
+      sandbox.fail("the expression gives nil, which is not a value", 0);
+    }
+    const int result = luaL_ref(lua, LUA_REGISTRYINDEX);
+    Value value;
+    try {
+      sandbox.protect([&] {
+        lua_rawgeti(lua, LUA_REGISTRYINDEX, result);
+        luaL_unref(lua, LUA_REGISTRYINDEX, result);
+        value = takeValue(lua, 1);
+        lua_pop(lua, 1);
+      });
+    } catch (const std::invalid_argument& unfit) {
+      sandbox.fail(std::string("the expression gives ") + unfit.what() + ", which cannot be used", 0);
+    }
+    return value;
   }
 
   Sandbox sandbox;
   lua_State* lua;
   std::map<std::string, int, std::less<>> functions;
   const Lookup* lookup = nullptr;
-  bool readUnset = false;
+  /// The text that is being evaluated, if it is a condition.
+  std::string condition;
 };
 
 Evaluator::Evaluator(const Limits& limits) : state_(std::make_unique<State>(limits)) {}
@@ -86,41 +112,20 @@ Evaluator::Evaluator(const Limits& limits) : state_(std::make_unique<State>(limi
 Evaluator::~Evaluator() = default;
 
 Value Evaluator::evaluate(std::string_view expression, std::span<const Field> names) {
-  state_->run(expression, [names](std::string_view name) {
+  state_->condition.clear();
+  return state_->evaluate(expression, [names](std::string_view name) {
     const auto found = std::ranges::find(names, name, &Field::name);
-    return found != names.end() ? std::optional(found->value) : std::nullopt;
+    return found != names.end() ? found->value : Value();
   });
-  lua_State* lua = state_->lua;
-  if (lua_isnil(lua, -1)) {
-    state_->sandbox.fail("the expression gives nil, which is not a value", 0);
-  }
-  const int result = luaL_ref(lua, LUA_REGISTRYINDEX);
-  Value value;
-  try {
-    state_->sandbox.protect([&] {
-      lua_rawgeti(lua, LUA_REGISTRYINDEX, result);
-      luaL_unref(lua, LUA_REGISTRYINDEX, result);
-      value = takeValue(lua, 1);
-    });
-  } catch (const std::invalid_argument& unfit) {
-    state_->sandbox.fail(std::string("the expression gives ") + unfit.what() + ", which cannot be used", 0);
-  }
-  return value;
 }
 
 bool Evaluator::holds(std::string_view condition, const Lookup& lookup) {
-  try {
-    state_->run(condition, lookup);
-  } catch (const ScriptError& error) {
-    // Lua's words for an operation on nil, which a breach of a limit never has.
-    if (state_->readUnset && std::string_view(error.what()).find("nil") != std::string_view::npos) {
-      return false;
-    }
-    throw;
+  state_->condition = condition;
+  const Value result = state_->evaluate(condition, lookup);
+  if (result.kind() != Value::Kind::Boolean) {
+    throw ScriptError("it gives " + toJson(result) + ", not true or false", 0);
   }
-  return lua_toboolean(state_->lua, -1) != 0;
+  return result.boolean();
 }
-
-void Evaluator::checkSyntax(std::string_view expression) { state_->compiled(expression); }
 
 } // namespace devs::script

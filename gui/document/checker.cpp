@@ -1,5 +1,6 @@
 #include "document/checker.h"
 
+#include "script/interrupt.h"
 #include "script/stuck.h"
 
 #include <condition_variable>
@@ -18,6 +19,7 @@ public:
   void run(const model::Model& model, const Library& library, const script::Limits& limits) {
     const script::StuckHandler stuck(
         [this](const std::string& message, const std::string&) { report({.faults = {{.message = message}}}); });
+    const script::InterruptScope interruptible(stop_.get_token());
     try {
       report(model::inspectModel(model, library, limits));
     } catch (const std::exception& error) {
@@ -25,8 +27,12 @@ public:
     }
   }
 
+  /// Its result is no longer wanted, so a script that runs away need not hold up the next check.
+  void interrupt() { stop_.request_stop(); }
+
   /// Gives the thread a moment to end, so that an ordinary check does not run on into the program's exit.
   void abandon() {
+    interrupt();
     std::unique_lock lock(mutex_);
     reported_.wait_for(lock, 1s, [this] { return checker_ == nullptr; });
     checker_ = nullptr;
@@ -46,6 +52,7 @@ private:
   std::mutex mutex_;
   std::condition_variable reported_;
   Checker* checker_;
+  std::stop_source stop_;
 };
 
 Checker::Checker(const Document& document, std::function<void(model::Report)> deliver)
@@ -63,6 +70,9 @@ Checker::~Checker() {
 
 void Checker::schedule() {
   wanted_ = true;
+  if (job_) {
+    job_->interrupt();
+  }
   pause_.start();
 }
 

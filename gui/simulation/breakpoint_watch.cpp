@@ -1,6 +1,5 @@
 #include "simulation/breakpoint_watch.h"
 
-#include "simulation/level_watch.h"
 #include "trace/probe.h"
 
 #include <algorithm>
@@ -82,7 +81,7 @@ BreakpointWatch::Watch BreakpointWatch::resolve(const model::Breakpoint& breakpo
   } else if (breakpoint.kind == "condition") {
     watch.kind = Watch::Kind::Condition;
     try {
-      watch.held = holds(watch, stateOf(simulator_, *atomic));
+      watch.held = stateMeets(watch);
     } catch (const ScriptError&) {
       watch.held = false; // The next transition may yet set the variable.
     }
@@ -109,8 +108,9 @@ void BreakpointWatch::onRound(const Simulator& /*simulator*/, const Round& round
 bool BreakpointWatch::isMet(Watch& watch, const Round& round) {
   if (watch.kind == Watch::Kind::Message) {
     return std::ranges::any_of(round.sent, [&](const Round::Sent& sent) {
+      const auto lookup = [&](std::string_view name) { return name == "value" ? *sent.value : Value(); };
       return watch.upstream.contains(sent.from) &&
-             (watch.breakpoint.condition.empty() || holds(watch, std::array{Field{"value", *sent.value}}));
+             (watch.breakpoint.condition.empty() || evaluator_.holds(watch.breakpoint.condition, lookup));
     });
   }
   const auto made = std::ranges::find(round.transitions, watch.component, &Round::Transition::atomic);
@@ -120,16 +120,15 @@ bool BreakpointWatch::isMet(Watch& watch, const Round& round) {
   if (watch.kind == Watch::Kind::Transition) {
     return !watch.transition || made->kind == *watch.transition;
   }
-  const bool heldBefore = std::exchange(watch.held, holds(watch, stateOf(simulator_, watch.component)));
+  const bool heldBefore = std::exchange(watch.held, stateMeets(watch));
   return watch.held && !heldBefore;
 }
 
-bool BreakpointWatch::holds(const Watch& watch, std::span<const Field> names) {
-  const Value result = evaluator_.evaluate(watch.breakpoint.condition, names);
-  if (result.kind() != Value::Kind::Boolean) {
-    throw ScriptError("it gives " + toJson(result) + ", not true or false", 0);
-  }
-  return result.boolean();
+bool BreakpointWatch::stateMeets(const Watch& watch) {
+  return evaluator_.holds(watch.breakpoint.condition, [&](std::string_view name) {
+    const int index = simulator_.variableIndex(watch.component, name);
+    return index >= 0 ? simulator_.variable(watch.component, index) : Value();
+  });
 }
 
 void BreakpointWatch::report(const model::Breakpoint& breakpoint, const std::string& problem) {

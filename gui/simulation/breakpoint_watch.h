@@ -43,7 +43,7 @@ private:
 
   Watch resolve(const model::Breakpoint& breakpoint);
   bool isMet(Watch& watch, const Round& round);
-  bool holds(const Watch& watch, std::span<const Field> names);
+  bool stateMeets(const Watch& watch);
   void report(const model::Breakpoint& breakpoint, const std::string& problem = {});
 
   Simulator& simulator_;

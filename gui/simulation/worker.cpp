@@ -1,5 +1,6 @@
 #include "simulation/worker.h"
 
+#include "script/interrupt.h"
 #include "script/stuck.h"
 #include "simulation/background.h"
 
@@ -46,6 +47,7 @@ void Worker::acknowledge() {
 }
 
 void Worker::abandon() {
+  stopScripts_.request_stop();
   const std::scoped_lock lock(mutex_);
   abandoned_ = true;
   interrupt_ = true;
@@ -54,6 +56,7 @@ void Worker::abandon() {
 
 void Worker::work(std::optional<StuckRound> inherited) {
   const script::StuckHandler stuck(std::bind_front(&Worker::reportStuck, this));
+  const script::InterruptScope interruptible(stopScripts_.get_token());
   try {
     timeline_.emplace(history_, interrupt_, settings_.series);
     timeline_->setLevel(settings_.level);

@@ -4,6 +4,7 @@
 
 #include <condition_variable>
 #include <deque>
+#include <stop_token>
 
 namespace devs::gui {
 
@@ -93,6 +94,7 @@ private:
   std::shared_ptr<History> history_;
   std::function<void(Report)> send_;
   std::atomic<bool> interrupt_ = false;
+  std::stop_source stopScripts_;
 
   // Shared with the window's thread.
   std::mutex mutex_;

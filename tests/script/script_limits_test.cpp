@@ -169,16 +169,14 @@ private Q_SLOTS:
   void testsConditions() {
     script::Evaluator evaluator;
     Value waiting;
-    const script::Evaluator::Lookup lookup = [&](std::string_view name) {
-      return name == "waiting" ? std::optional(waiting) : std::nullopt;
-    };
-    QVERIFY(!evaluator.holds("waiting > 10", lookup));
+    const auto lookup = [&](std::string_view name) { return name == "waiting" ? waiting : Value(); };
+    QVERIFY(!evaluator.holds("waiting ~= nil and waiting > 10", lookup));
     QVERIFY(evaluator.holds("waiting == nil", lookup));
     waiting = 11;
-    QVERIFY(evaluator.holds("waiting > 10", lookup));
-    VERIFY_CONTAINS(failureOf([&] { evaluator.holds("wating > 10", lookup); }), "unknown name 'wating'");
-    VERIFY_CONTAINS(failureOf([&] { evaluator.holds("waiting > 'x'", lookup); }), "compare");
-    VERIFY_CONTAINS(failureOf([&] { evaluator.checkSyntax("waiting = 10"); }), "near '='");
+    QVERIFY(evaluator.holds("waiting ~= nil and waiting > 10", lookup));
+    VERIFY_CONTAINS(failureOf([&] { evaluator.holds("wating == 10", lookup); }), "unknown name 'wating'");
+    VERIFY_CONTAINS(failureOf([&] { evaluator.holds("waiting + 1", lookup); }), "12, not true or false");
+    VERIFY_CONTAINS(failureOf([&] { evaluator.holds("waiting = 10", lookup); }), "near '='");
   }
 };
 

@@ -122,6 +122,15 @@ private Q_SLOTS:
     QCOMPARE(session.editor->markerFindNext(0, ~0U), -1);
   }
 
+  void endlessTopLevelDoesNotHoldUpLaterChecks() {
+    EditingSession session;
+    session.document().setScriptLimits({.secondsPerCall = 1e6});
+    session.write("while true do end");
+    QTest::qWait(400);
+    session.write(" )");
+    QTRY_COMPARE_WITH_TIMEOUT(session.label("scriptStatus"), "unexpected symbol near ')'", patience);
+  }
+
   void leadsFromAFailedRunToItsLine() {
     EditingSession session;
     session.write("function internal() error('boom') end");

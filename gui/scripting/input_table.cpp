@@ -51,6 +51,12 @@ InputTable::InputTable() : QTableWidget(0, 3) {
 
 void InputTable::setPorts(const QStringList& ports) {
   ports_ = ports;
+  const QSignalBlocker quiet(this);
+  for (int row = 0; row < rowCount(); ++row) {
+    if (cell(row, inputPortColumn).isEmpty()) {
+      item(row, inputPortColumn)->setText(ports.value(0));
+    }
+  }
   keepLastRowEmpty();
 }
 

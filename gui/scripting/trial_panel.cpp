@@ -122,9 +122,11 @@ void TrialPanel::tryComponent(const std::string& owner, const model::Component& 
   component_ = component.id;
 }
 
-void TrialPanel::showEvent(QShowEvent* /*event*/) { schedule(); }
-
-void TrialPanel::hideEvent(QHideEvent* /*event*/) { schedule(); }
+void TrialPanel::setInView(bool inView) {
+  if (std::exchange(inView_, inView) != inView) {
+    schedule();
+  }
+}
 
 void TrialPanel::choose(const std::string& type) {
   if (type != type_) {
@@ -132,6 +134,7 @@ void TrialPanel::choose(const std::string& type) {
     type_ = type;
     inputs_->setInputs(keptInputs_[type]);
     results_->clear();
+    status_->showProgress({});
   }
 }
 
@@ -155,7 +158,7 @@ void TrialPanel::schedule() {
   runner_.cancel();
   // Results that no longer answer to the table and the model are greyed out.
   results_->setEnabled(false);
-  if (isVisible()) {
+  if (inView_) {
     pause_.start();
   } else {
     pause_.stop();

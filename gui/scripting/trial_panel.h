@@ -29,10 +29,8 @@ public:
   void tryType(const std::string& type);
   /// With the parameters that it has, now and after later edits.
   void tryComponent(const std::string& owner, const model::Component& component);
-
-protected:
-  void showEvent(QShowEvent* event) override;
-  void hideEvent(QHideEvent* event) override;
+  /// A widget cannot tell this itself: a dock behind another tab still counts as visible.
+  void setInView(bool inView);
 
 private:
   void layOut();
@@ -50,6 +48,7 @@ private:
   /// What was typed for the other types.
   std::map<std::string, std::vector<Trial::Input>> keptInputs_;
   std::string errorType_;
+  bool inView_ = false;
 
   QComboBox* types_;
   QLineEdit* until_;

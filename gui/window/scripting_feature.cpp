@@ -12,6 +12,7 @@
 #include "window/workbench.h"
 
 #include <QAction>
+#include <QDockWidget>
 #include <QMainWindow>
 #include <QMenu>
 #include <QSaveFile>
@@ -147,6 +148,7 @@ void addScripting(Workbench& workbench) {
                    [&workbench, openScript] { openScript(typeInFocus(workbench), 0); });
   markRunFailures(workbench.run(), *scripts);
 
+  QObject::connect(trialDock, &QDockWidget::visibilityChanged, trials, &TrialPanel::setInView);
   const auto openTrial = [&workbench, &focus, trials, trialDock](const std::string& type) {
     if (const model::Component* component = focus.selectedComponent();
         component != nullptr && component->type == type) {

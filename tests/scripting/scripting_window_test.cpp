@@ -150,6 +150,8 @@ private Q_SLOTS:
   void triesAComponentAloneAndFollowsEdits() {
     EditingSession session;
     session.focus().revealPath("/clock");
+    QTest::qWait(400);
+    QCOMPARE(session.label("trialStatus"), ""); // Nothing runs behind another tab.
     session.trigger("tryAlone");
     QTRY_VERIFY_WITH_TIMEOUT(session.label("trialStatus").startsWith("Ran until 10"), patience);
     auto* inputs = session.find<QTableWidget>("trialInputs");

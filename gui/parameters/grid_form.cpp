@@ -37,7 +37,6 @@ public:
       : spec_(spec), chooseCsv_(std::move(chooseCsv)), grid_(new CellGrid(columnsOf(spec), this)) {
     view_->setObjectName("cells");
     view_->setModel(grid_);
-    view_->setStyleSheet("QTableView { border: 1px solid palette(mid); border-radius: 5px; }");
     view_->setEditTriggers(QTableView::DoubleClicked | QTableView::SelectedClicked | QTableView::EditKeyPressed |
                            QTableView::AnyKeyPressed);
     view_->setTabKeyNavigation(false);
@@ -46,6 +45,7 @@ public:
     view_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     view_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     view_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
+    view_->horizontalHeader()->setHighlightSections(false);
     view_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
     view_->verticalHeader()->hide();
     setFocusProxy(view_);
@@ -160,7 +160,7 @@ private:
     const bool headed = filled && spec_.kind == ParameterKind::Table;
     view_->horizontalHeader()->setVisible(headed);
     view_->setFixedHeight(std::min(grid_->rowCount(), mostVisibleRows) * view_->verticalHeader()->defaultSectionSize() +
-                          (headed ? view_->horizontalHeader()->sizeHint().height() : 0) + 1);
+                          (headed ? view_->horizontalHeader()->sizeHint().height() : 0) + 2);
     for (QToolButton* button : rowButtons_) {
       button->setVisible(filled);
     }

@@ -9,6 +9,7 @@
 #include <QGridLayout>
 #include <QKeyEvent>
 #include <QLabel>
+#include <QStyle>
 #include <QToolButton>
 
 #include <cmath>
@@ -69,6 +70,12 @@ struct ParameterEditor::Parts {
   void refuse(const QString& reason) const {
     refusal->setText(reason);
     refusal->setVisible(!reason.isEmpty());
+    for (QWidget* control : {form->focusProxy(), expression->focusProxy()}) {
+      if (control != nullptr && control->property("invalid").toBool() == reason.isEmpty()) {
+        control->setProperty("invalid", !reason.isEmpty());
+        control->style()->polish(control);
+      }
+    }
   }
 
   void switchTo(ValueForm* active) const {

@@ -2,6 +2,7 @@
 
 #include "debugger/wording.h"
 #include "document/dialogs.h"
+#include "document/focus.h"
 #include "model/json.h"
 #include "simulation/run_controller.h"
 
@@ -29,13 +30,31 @@ QString readingOf(const QString& text) {
   }
 }
 
+QComboBox* componentChoice(const Focus& focus) {
+  auto* choice = new QComboBox;
+  choice->setEditable(true);
+  choice->setInsertPolicy(QComboBox::NoInsert);
+  if (const model::Type* level = focus.level(); level != nullptr && !focus.path().empty()) {
+    if (!level->inputs.empty()) {
+      choice->addItem(QString::fromStdString(focus.path()));
+    }
+    for (const model::Component& component : level->components) {
+      choice->addItem(QString::fromStdString(focus.pathOf(component.name)));
+    }
+    if (const model::Component* selected = focus.selectedComponent()) {
+      choice->setCurrentIndex(choice->findText(QString::fromStdString(focus.pathOf(selected->name))));
+    }
+  }
+  return choice;
+}
+
 [[noreturn]] void refuseInput(const QString& reason) { throw std::invalid_argument(reason.toStdString()); }
 
 } // namespace
 
-InjectDialog::InjectDialog(RunController& run, Dialogs& dialogs, const std::string& path, QWidget* parent)
-    : QDialog(parent), run_(run), dialogs_(dialogs), component_(new QLineEdit(QString::fromStdString(path))),
-      port_(new QComboBox), value_(new QLineEdit), reading_(plainLabel("injectReading", "muted")), time_(new QLineEdit),
+InjectDialog::InjectDialog(RunController& run, const Focus& focus, Dialogs& dialogs, QWidget* parent)
+    : QDialog(parent), run_(run), dialogs_(dialogs), component_(componentChoice(focus)), port_(new QComboBox),
+      value_(new QLineEdit), reading_(plainLabel("injectReading", "muted")), time_(new QLineEdit),
       problem_(plainLabel("injectProblem", "error")) {
   setWindowTitle(tr("Inject a Value"));
   setAttribute(Qt::WA_DeleteOnClose);
@@ -64,7 +83,7 @@ InjectDialog::InjectDialog(RunController& run, Dialogs& dialogs, const std::stri
 
   connect(buttons, &QDialogButtonBox::accepted, this, &InjectDialog::accept);
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-  connect(component_, &QLineEdit::textChanged, this, &InjectDialog::listPorts);
+  connect(component_, &QComboBox::currentTextChanged, this, &InjectDialog::listPorts);
   connect(value_, &QLineEdit::textChanged, this, [this](const QString& text) { reading_->setText(readingOf(text)); });
   connect(&run, &RunController::frameReady, this, &InjectDialog::followRun);
   followRun();
@@ -82,7 +101,7 @@ void InjectDialog::followRun() {
 void InjectDialog::listPorts() {
   port_->clear();
   const NetworkPtr& network = run_.frame().network;
-  const auto id = network ? network->find(component_->text().trimmed().toStdString()) : std::nullopt;
+  const auto id = network ? network->find(component_->currentText().trimmed().toStdString()) : std::nullopt;
   if (!id) {
     return;
   }
@@ -119,7 +138,7 @@ Input InjectDialog::readInput() const {
   if (!network || run_.state() == RunState::Running) {
     refuseInput(tr("The run has not started yet."));
   }
-  const QString path = component_->text().trimmed();
+  const QString path = component_->currentText().trimmed();
   const auto id = network->find(path.toStdString());
   if (!id) {
     refuseInput(tr("There is no component '%1'. A path looks like /shop/door.").arg(path));

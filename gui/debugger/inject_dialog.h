@@ -11,6 +11,7 @@ class QLineEdit;
 namespace devs::gui {
 
 class Dialogs;
+class Focus;
 class RunController;
 
 /// Asks for a value to send to an input or a live parameter, and adds it to the journal of the paused run.
@@ -18,7 +19,8 @@ class InjectDialog : public QDialog {
   Q_OBJECT
 
 public:
-  InjectDialog(RunController& run, Dialogs& dialogs, const std::string& path, QWidget* parent);
+  /// It offers the components of the open level, starting with the selected one, and takes any other path as typed.
+  InjectDialog(RunController& run, const Focus& focus, Dialogs& dialogs, QWidget* parent);
 
   void accept() override;
 
@@ -31,7 +33,7 @@ private:
 
   RunController& run_;
   Dialogs& dialogs_;
-  QLineEdit* component_;
+  QComboBox* component_;
   QComboBox* port_;
   QLineEdit* value_;
   QLabel* reading_;

@@ -127,7 +127,7 @@ void LogPanel::showCount() {
   } else if (run_.outdated()) {
     count_->setText(tr("From before the last edit"));
   } else {
-    count_->setText(log_->isComplete() || run_.state() == RunState::Running ? count : tr("%1 so far…").arg(count));
+    count_->setText(log_->reachesStart() || rows == 0 ? count : tr("The latest %1").arg(count));
   }
 }
 

@@ -7,7 +7,6 @@
 #include <QBoxLayout>
 #include <QEvent>
 #include <QLabel>
-#include <QMainWindow>
 #include <QPainter>
 #include <QPushButton>
 #include <QToolButton>
@@ -28,8 +27,8 @@ QString firstLines(const QString& text) {
 
 } // namespace
 
-RunNotice::RunNotice(RunController& run, Focus& focus, QMainWindow& window)
-    : QFrame(&window), run_(run), focus_(focus), window_(window), title_(plainLabel("noticeTitle", "heading")),
+RunNotice::RunNotice(RunController& run, Focus& focus, QWidget& canvas)
+    : QFrame(&canvas), run_(run), focus_(focus), title_(plainLabel("noticeTitle", "heading")),
       message_(plainLabel("noticeMessage")), reveal_(new QPushButton),
       loop_(new QPushButton(tr("Step Through the Loop"))) {
   setObjectName("runNotice");
@@ -54,6 +53,7 @@ RunNotice::RunNotice(RunController& run, Focus& focus, QMainWindow& window)
   layout->addLayout(top);
   layout->addWidget(message_);
   hide();
+  canvas.installEventFilter(this);
 
   connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
   connect(reveal_, &QPushButton::clicked, this, &RunNotice::revealCulprit);
@@ -110,9 +110,6 @@ void RunNotice::present(Role role, const QString& title, const QString& message)
   title_->setText(title);
   message_->setText(message);
   message_->setHidden(message.isEmpty());
-  if (QWidget* canvas = window_.centralWidget()) {
-    canvas->installEventFilter(this);
-  }
   place();
   show();
   raise();
@@ -122,7 +119,7 @@ void RunNotice::present(Role role, const QString& title, const QString& message)
 void RunNotice::place() {
   constexpr int margin = 12;
   constexpr int widest = 720;
-  const QRect area = window_.centralWidget() != nullptr ? window_.centralWidget()->geometry() : window_.rect();
+  const QRect area = parentWidget()->rect();
   const int width = std::min(widest, area.width() - 2 * margin);
   layout()->invalidate();
   const int height = layout()->totalHeightForWidth(width);
@@ -130,7 +127,7 @@ void RunNotice::place() {
 }
 
 bool RunNotice::eventFilter(QObject* /*watched*/, QEvent* event) {
-  if (event->type() == QEvent::Resize || event->type() == QEvent::Move) {
+  if (event->type() == QEvent::Resize) {
     place();
   }
   return false;

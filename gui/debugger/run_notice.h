@@ -5,7 +5,6 @@
 #include <QFrame>
 
 class QLabel;
-class QMainWindow;
 class QPushButton;
 
 namespace devs::gui {
@@ -18,7 +17,7 @@ class RunNotice : public QFrame {
   Q_OBJECT
 
 public:
-  RunNotice(RunController& run, Focus& focus, QMainWindow& window);
+  RunNotice(RunController& run, Focus& focus, QWidget& canvas);
 
 protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
@@ -33,7 +32,6 @@ private:
 
   RunController& run_;
   Focus& focus_;
-  QMainWindow& window_;
   QLabel* title_;
   QLabel* message_;
   QPushButton* reveal_;

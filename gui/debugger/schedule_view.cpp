@@ -5,6 +5,7 @@
 #include "simulation/run_controller.h"
 
 #include <QHeaderView>
+#include <QPainter>
 
 namespace devs::gui {
 
@@ -27,10 +28,22 @@ void ScheduleView::setActive(bool active) {
   refresh();
 }
 
+void ScheduleView::paintEvent(QPaintEvent* event) {
+  QTreeWidget::paintEvent(event);
+  if (topLevelItemCount() == 0 && run_.state() != RunState::Running) {
+    QPainter painter(viewport());
+    painter.setPen(color(Role::MutedText));
+    const bool hasRun = run_.frame().network && !run_.outdated();
+    painter.drawText(viewport()->rect(), Qt::AlignCenter | Qt::TextWordWrap,
+                     hasRun ? tr("No deadline is pending.") : tr("Step (F10) to see what comes next."));
+  }
+}
+
 void ScheduleView::refresh() {
   if (!active_) {
     return;
   }
+  viewport()->update();
   const Frame& frame = run_.frame();
   std::multimap<Ticks, std::pair<ComponentId, QString>> coming;
   if (!run_.outdated()) {

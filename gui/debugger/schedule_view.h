@@ -17,6 +17,9 @@ public:
   /// While it is not active, it lags behind the run.
   void setActive(bool active);
 
+protected:
+  void paintEvent(QPaintEvent* event) override;
+
 private:
   void refresh();
 

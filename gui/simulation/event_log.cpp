@@ -76,9 +76,9 @@ EventLog::Row EventLog::endRow() const {
   return known_ && !known_->blocks.empty() ? known_->blocks.back().start + known_->blocks.back().size : 0;
 }
 
-bool EventLog::isComplete() const {
-  return broken_ || (known_ && known_->after == beforeStart && known_->last >= run_.frame().head);
-}
+bool EventLog::reachesStart() const { return known_ && known_->after == beforeStart; }
+
+bool EventLog::isComplete() const { return broken_ || (reachesStart() && known_->last >= run_.frame().head); }
 
 std::size_t EventLog::blockOf(Row row) const {
   return std::ranges::upper_bound(known_->blocks, row, {}, &Block::start) - known_->blocks.begin() - 1;

@@ -37,6 +37,8 @@ public:
 
   [[nodiscard]] Row firstRow() const;
   [[nodiscard]] Row endRow() const;
+  /// Whether no row before `firstRow` is left to find.
+  [[nodiscard]] bool reachesStart() const;
   /// Whether the rows cover the run from its start to its head.
   [[nodiscard]] bool isComplete() const;
   /// Null until `load` has brought it. Valid until the next `changed`.

@@ -59,10 +59,7 @@ void openInjectDialog(Workbench& workbench) {
   } else if (!run.frame().network || run.outdated()) {
     run.seek({});
   }
-  const Focus& focus = workbench.focus();
-  const model::Component* selected = focus.selectedComponent();
-  const std::string path = selected != nullptr ? focus.pathOf(selected->name) : focus.path();
-  auto* dialog = new InjectDialog(run, workbench.dialogs(), path, &workbench.window());
+  auto* dialog = new InjectDialog(run, workbench.focus(), workbench.dialogs(), &workbench.window());
   dialog->open();
 }
 

@@ -152,7 +152,7 @@ void addRunCommands(Workbench& workbench) {
   addCaptioned(workbench.toolBar(), RunController::tr("Until"), new EndTimeField(workbench.document()));
   addCaptioned(workbench.toolBar(), RunController::tr("Speed"), speed);
   workbench.statusBar().addPermanentWidget(new RunStatus(run));
-  new RunNotice(run, workbench.focus(), workbench.window());
+  new RunNotice(run, workbench.focus(), *workbench.window().centralWidget());
 }
 
 } // namespace devs::gui

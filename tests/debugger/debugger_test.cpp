@@ -89,7 +89,7 @@ struct Bench : WindowFixture {
   void inject(const QString& port, const QString& value, const QString& time = {}) {
     press("Ctrl+Shift+I");
     auto* dialog = find<InjectDialog>();
-    auto* ports = dialog->findChild<QComboBox*>();
+    auto* ports = find<QComboBox>("injectPort");
     if (rests()) {
       ports->setCurrentIndex(ports->findData(port));
       find<QLineEdit>("injectValue")->setText(value);
@@ -199,7 +199,9 @@ private Q_SLOTS:
     Bench bench;
     bench.openScript("function ta() return 1 end\nfunction internal() if now() == 3 then error('<b>boom') end end");
     QVERIFY(bench.pressAndRest("F5"));
-    QVERIFY(bench.find<QWidget>("runNotice")->isVisible());
+    bench.showDock("schedule");
+    auto* message = bench.find<QLabel>("noticeMessage");
+    QCOMPARE(bench.window().childAt(message->mapTo(&bench.window(), message->rect().center())), message);
     QVERIFY(bench.label("noticeMessage").contains("<b>boom"));
     QCOMPARE(bench.find<QPushButton>("noticeReveal")->text(), "Go to Line 2");
     QCOMPARE(bench.exportedTrace(), bench.commandLine({"--trace", "-"}));

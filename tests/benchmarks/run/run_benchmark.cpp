@@ -140,6 +140,13 @@ void measurePauses(RunController& run) {
   printTimes("pause", times);
 }
 
+void measureRealTime(WindowFixture& window) {
+  window.openExample("gpt");
+  window.run().setPace({.kind = Pace::Kind::SecondsPerUnit, .rate = 0.05});
+  std::printf("real time: 100 units at 0.05 s each take %.3f s\n",
+              millisecondsOfMove(window.run(), &RunController::run) / 1e3);
+}
+
 /// The whole trace would fill a disk, so it is counted in place of being written.
 void measureExport(RunController& run) {
   struct Totals {
@@ -220,4 +227,6 @@ int main(int argc, char** argv) {
   measureExport(run);
   measurePauses(run);
   printPeakMemory();
+
+  measureRealTime(window);
 }

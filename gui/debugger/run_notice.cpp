@@ -110,8 +110,8 @@ void RunNotice::present(Role role, const QString& title, const QString& message)
   title_->setText(title);
   message_->setText(message);
   message_->setHidden(message.isEmpty());
-  place();
   show();
+  place();
   raise();
   update();
 }
@@ -122,12 +122,13 @@ void RunNotice::place() {
   const QRect area = parentWidget()->rect();
   const int width = std::min(widest, area.width() - 2 * margin);
   layout()->invalidate();
+  layout()->activate();
   const int height = layout()->totalHeightForWidth(width);
   setGeometry(area.center().x() - width / 2, area.bottom() - margin - height, width, height);
 }
 
 bool RunNotice::eventFilter(QObject* /*watched*/, QEvent* event) {
-  if (event->type() == QEvent::Resize) {
+  if (event->type() == QEvent::Resize && isVisible()) {
     place();
   }
   return false;

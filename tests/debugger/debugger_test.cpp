@@ -43,6 +43,10 @@ struct Bench : WindowFixture {
     return rests();
   }
   QString label(const QString& name) { return find<QLabel>(name)->text(); }
+  bool isInSight(const QString& name) {
+    const auto* widget = find<QWidget>(name);
+    return window().childAt(widget->mapTo(&window(), widget->rect().center())) == widget;
+  }
   void click(const QString& name) { QTest::mouseClick(find<QAbstractButton>(name), Qt::LeftButton); }
   void enter(const QString& name, const QString& text) {
     type(find<QLineEdit>(name), text);
@@ -200,8 +204,7 @@ private Q_SLOTS:
     bench.openScript("function ta() return 1 end\nfunction internal() if now() == 3 then error('<b>boom') end end");
     QVERIFY(bench.pressAndRest("F5"));
     bench.showDock("schedule");
-    auto* message = bench.find<QLabel>("noticeMessage");
-    QCOMPARE(bench.window().childAt(message->mapTo(&bench.window(), message->rect().center())), message);
+    QVERIFY(bench.isInSight("noticeMessage"));
     QVERIFY(bench.label("noticeMessage").contains("<b>boom"));
     QCOMPARE(bench.find<QPushButton>("noticeReveal")->text(), "Go to Line 2");
     QCOMPARE(bench.exportedTrace(), bench.commandLine({"--trace", "-"}));
@@ -241,6 +244,7 @@ private Q_SLOTS:
 
     QVERIFY(bench.pressAndRest("F5"));
     QCOMPARE(bench.label("noticeTitle"), "Breakpoint: any transition of /done");
+    QVERIFY(bench.isInSight("noticeTitle"));
     QCOMPARE(bench.run().frame().cursor.time, 8 * second);
     bench.find<QListWidget>("breakpointList")->item(1)->setCheckState(Qt::Unchecked);
     QVERIFY(bench.pressAndRest("F5"));

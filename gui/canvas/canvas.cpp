@@ -122,7 +122,7 @@ QRectF Canvas::selectionBounds() const {
 
 void Canvas::revealSelection() {
   constexpr double legible = 0.4;
-  const QRectF bounds = selectionBounds().adjusted(-gridStep, -gridStep, gridStep, gridStep);
+  const QRectF bounds = selectionBounds().adjusted(-rowHeight, -rowHeight, rowHeight, rowHeight);
   const QRectF visible = viewport_.visible(size());
   if (editor_.selection().empty() || (visible.contains(bounds) && viewport_.scale >= legible)) {
     return;

@@ -1,6 +1,7 @@
 #include "canvas/export.h"
 
 #include "canvas/editor.h"
+#include "canvas/lettering.h"
 #include "document/document.h"
 
 #include <QBuffer>
@@ -34,7 +35,7 @@ void paintSheet(QPaintDevice& device, const Sheet& sheet, double scale) {
   canvas::paintDiagram(painter, sheet.diagram, {}, {.scheme = Scheme::Light, .visible = sheet.area});
 }
 
-void writeSvg(QIODevice& out, const Sheet& sheet) {
+void writeSvg(QBuffer& out, const Sheet& sheet) {
   QSvgGenerator svg;
   svg.setOutputDevice(&out);
   svg.setResolution(unitsPerInch);
@@ -44,9 +45,12 @@ void writeSvg(QIODevice& out, const Sheet& sheet) {
   svg.setTitle(sheet.title.toHtmlEscaped());
   svg.setDescription(QStringLiteral("A DEVS Studio diagram"));
   paintSheet(svg, sheet, 1);
+  // A viewer that lacks the font would otherwise fall back on a serif one.
+  const QByteArray family = "font-family=\"" + canvas::fontOf(canvas::Lettering::Name).family().toUtf8();
+  out.buffer().replace(family + '"', family + ", sans-serif\"");
 }
 
-void writePdf(QIODevice& out, const Sheet& sheet) {
+void writePdf(QBuffer& out, const Sheet& sheet) {
   constexpr double largestPage = 200 * unitsPerInch;
   const double scale = std::min(1.0, largestPage / std::max(sheet.area.width(), sheet.area.height()));
   QPdfWriter pdf(&out);
@@ -59,7 +63,7 @@ void writePdf(QIODevice& out, const Sheet& sheet) {
   paintSheet(pdf, sheet, scale);
 }
 
-void writePng(QIODevice& out, const Sheet& sheet) {
+void writePng(QBuffer& out, const Sheet& sheet) {
   constexpr double mostPixels = 64e6;
   constexpr double longestSide = 32'000;
   const QSizeF size = sheet.area.size();

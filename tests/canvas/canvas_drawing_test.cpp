@@ -189,6 +189,7 @@ private Q_SLOTS:
     QCOMPARE(rig.dialogs.errors, QStringList());
     const QByteArray svg = readFile(folder.filePath("d.svg"));
     QVERIFY(svg.contains("&lt;b&gt;&amp;c"));
+    QVERIFY(svg.contains(", sans-serif"));
     QCOMPARE(QSvgRenderer(svg).viewBox(), QRect(0, 0, 750 + 32, 80 + 32));
     QVERIFY(readFile(folder.filePath("d.pdf")).startsWith("%PDF"));
     const QImage png(folder.filePath("d.PNG"));

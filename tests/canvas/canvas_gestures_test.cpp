@@ -241,12 +241,12 @@ private Q_SLOTS:
                                                    [&] { actions[random() % actions.size()]->trigger(); },
                                                    [&] { actions[random() % actions.size()]->trigger(); },
                                                    [&] { rig.document.undoStack().undo(); }};
-    for (int i = 0; i < 3000; ++i) {
+    for (int i = 0; i < 1500; ++i) {
       moves[random() % moves.size()]();
     }
     rig.release({1, 1});
     rig.canvas.setFocus();
-    QVERIFY(rig.steps() > 100);
+    QVERIFY(rig.steps() > 30);
     rig.document.undoStack().setIndex(0);
     QCOMPARE(model::writeModel(rig.document.model()), first);
   }

@@ -181,6 +181,7 @@ void placeUnplaced(Diagram& diagram) {
 
 QPointF freePlace(const Diagram& diagram, QRectF wanted) {
   std::vector<QRectF> boxes;
+  boxes.reserve(diagram.nodes.size() + diagram.notes.size());
   for (const Node& node : diagram.nodes) {
     boxes.push_back(node.box);
   }

@@ -14,7 +14,7 @@ namespace devs::gui {
 
 namespace {
 
-QString fromView(std::string_view text) { return QString::fromUtf8(text.data(), std::ssize(text)); }
+QString fromView(std::string_view text) { return QString::fromStdString(std::string(text)); }
 
 /// A finite time above 0 that is typical of a duration, so that another kind starts on the same scale.
 double typicalOf(const Value& duration) {

@@ -156,7 +156,7 @@ void ResultsPanel::exportRows() {
     return;
   }
   if (file.open(QIODevice::WriteOnly)) {
-    trace::CsvWriter writer([&](std::string_view bytes) { file.write(bytes.data(), std::ssize(bytes)); },
+    trace::CsvWriter writer([&](std::string_view bytes) { file.write(QByteArray::fromStdString(std::string(bytes))); },
                             chosen == semicolons ? trace::CsvStyle::Semicolon : trace::CsvStyle::Comma);
     trace::writeSummary(rows, *network, writer);
     writer.flush();

@@ -142,7 +142,9 @@ Chart::Chart(model::Plot plot, RunController& run, TimeAxis& axis) : plot_(std::
 
 Figure Chart::completeFigure(int width) const {
   Figure result = compose(width);
-  result.title = QString::fromStdString(plot_.title);
+  if (!plot_.title.empty()) {
+    result.title = QString::fromStdString(plot_.title);
+  }
   if (plot_.series.empty()) {
     result.message = plot_.kind == plot_kind::sequence ? tr("Choose components in this chart's menu")
                                                        : tr("Tick a variable in the inspector to draw it here");

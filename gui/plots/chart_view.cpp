@@ -102,7 +102,9 @@ void addGraph(QCustomPlot& plot, const Trace& trace, const Figure& figure, QColo
     graph->setAntialiased(false);
     return;
   }
-  const bool crowded = inkOf(trace, figure.y.range) > plot.width() / 14.0;
+  const bool crowded = std::ranges::any_of(figure.traces, [&](const Trace& other) {
+    return other.style == trace.style && inkOf(other, figure.y.range) > plot.width() / 14.0;
+  });
   const bool curve = trace.style == Trace::Style::Curve;
   graph->setAntialiased(curve && !crowded);
   if (crowded) {
@@ -231,7 +233,8 @@ void ChartView::arrange() {
   if (lanesAlone) {
     y = {.range = {.from = 0, .to = static_cast<double>(figure_.lanes.size())}};
     for (const Lane& lane : figure_.lanes) {
-      y.names[y.range.to - 0.5 - static_cast<double>(y.names.size())] = lane.name;
+      y.names[y.range.to - 0.5 - static_cast<double>(y.names.size())] =
+          figure_.legend.size() > 1 ? lane.name : QString();
     }
   }
   y.label = metrics.elidedText(y.label, Qt::ElideRight, inner + metrics.height());

@@ -1,6 +1,7 @@
 #include "plots/decoration.h"
 
 #include <QFontMetricsF>
+#include <QHash>
 #include <QObject>
 #include <QPainter>
 
@@ -27,6 +28,15 @@ void drawElided(QPainter& painter, const QRectF& box, const QString& text, Qt::A
   }
 }
 
+/// A phase called "red" is red, as anything else would mislead.
+QColor laneColor(const Lane::Part& part, Scheme scheme) {
+  static const QHash<QString, QRgb> named{{"red", 0xe5484d},    {"green", 0x30a46c}, {"yellow", 0xeab308},
+                                          {"amber", 0xf59e0b},  {"blue", 0x3b82f6},  {"orange", 0xf97316},
+                                          {"purple", 0x9b5de5}, {"grey", 0x8b93a1},  {"gray", 0x8b93a1}};
+  const auto found = named.constFind(part.text.toLower());
+  return found == named.cend() ? seriesColor(part.colour, scheme) : QColor(*found);
+}
+
 Role roleOf(TransitionKind kind) {
   if (kind == TransitionKind::Confluent) {
     return Role::Confluent;
@@ -40,7 +50,9 @@ std::vector<QRectF> Decoration::legendSlots() const {
   const QFontMetricsF metrics(font_);
   const QFontMetricsF bold(emphasised(font_));
   const double right = width_ - menuRoom;
-  const double valueRoom = figure_.readsValues ? bold.horizontalAdvance(QStringLiteral(" -0.00000")) : 0;
+  const bool small =
+      figure_.y.whole && figure_.lanes.empty() && figure_.y.range.from > -100 && figure_.y.range.to < 1000;
+  const double valueRoom = figure_.readsValues ? bold.horizontalAdvance(small ? " 000" : " -0.000000") : 0;
   QRectF slot(headingInset, 5, 0, std::ceil(metrics.height()) + 2);
   if (!figure_.title.isEmpty()) {
     slot.setWidth(bold.horizontalAdvance(figure_.title) + 16);
@@ -117,7 +129,7 @@ void Decoration::paintContent(QPainter& painter) const {
 
 void Decoration::paintLane(QPainter& painter, const Lane& lane, const QRectF& strip) const {
   for (auto part = lane.parts.begin(); part != lane.parts.end(); ++part) {
-    QColor hue = seriesColor(part->colour, scheme_);
+    QColor hue = laneColor(*part, scheme_);
     const double left = std::round(pixelX(part->from));
     if (part->from == part->to) {
       const double next = part + 1 == lane.parts.end() ? area_.right() : pixelX((part + 1)->from);

@@ -23,12 +23,13 @@ bool comesFromSignalBlock(const Network& network, const model::Series& series) {
 
 bool hasLevels(const Series& series) { return series.has(Sample::Kind::Number) || series.has(Sample::Kind::Signal); }
 
-/// The last word of each name, once: "waiting, busy".
+/// What the series measure, each once: "waiting, busy". A word such as "x" or "out" keeps its component's name.
 QString quantityNames(std::span<const Plotted> plotted) {
   QStringList names;
   for (const Plotted& one : plotted) {
     if (one.series != nullptr && hasLevels(*one.series)) {
-      names << one.name.section(u'.', 1);
+      const QString quantity = one.name.section(u'.', 1);
+      names << (quantity.size() > 3 ? quantity : one.name.section(u'/', -1));
     }
   }
   names.removeDuplicates();

@@ -157,7 +157,8 @@ Sequence recordSequence(Replay& replay, const std::vector<std::string>& paths, M
 }
 
 Figure sequenceFigure(const Sequence& sequence, Range shown, int width) {
-  Figure figure{.x = {.label = QObject::tr("time, with the rounds of an instant spread out"), .range = shown},
+  Figure figure{.title = QObject::tr("Messages"),
+                .x = {.label = QObject::tr("time, with the rounds of an instant spread out"), .range = shown},
                 .note = sequence.note};
   const auto others = static_cast<int>(sequence.paths.size());
   int lifelines = others;

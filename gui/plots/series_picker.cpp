@@ -9,7 +9,7 @@
 #include "theme/theme.h"
 
 #include <QCheckBox>
-#include <QFormLayout>
+#include <QGridLayout>
 #include <QLabel>
 
 namespace devs::gui {
@@ -196,19 +196,26 @@ void SeriesPicker::rebuild() {
     delete old;
   }
   auto* body = new QWidget;
-  auto* form = new QFormLayout(body);
-  form->setContentsMargins({});
-  form->setVerticalSpacing(3);
+  auto* grid = new QGridLayout(body);
+  grid->setContentsMargins({});
+  grid->setVerticalSpacing(3);
+  grid->setColumnStretch(0, 1);
+  grid->setColumnStretch(1, 1);
   for (const auto& [source, names] : quantities_.names()) {
-    QString title = sourceTitle(source);
+    grid->addWidget(mutedLabel(sourceTitle(source)), grid->rowCount(), 0, 1, 2);
+    bool roomAtRight = false;
     for (const std::string& name : names) {
-      form->addRow(mutedLabel(std::exchange(title, {})), makeBox(source, name));
+      QCheckBox* box = makeBox(source, name);
+      const bool wide = fontMetrics().horizontalAdvance(box->text()) > 95;
+      const bool atRight = roomAtRight && !wide;
+      grid->addWidget(box, grid->rowCount() - (atRight ? 1 : 0), atRight ? 1 : 0, 1, wide ? 2 : 1);
+      roomAtRight = !atRight && !wide;
     }
   }
   if (!remark_.isEmpty()) {
     QLabel* remark = mutedLabel(remark_);
     remark->setWordWrap(true);
-    form->addRow(remark);
+    grid->addWidget(remark, grid->rowCount(), 0, 1, 2);
   }
   column_->addWidget(body);
   showTicks();
@@ -216,7 +223,7 @@ void SeriesPicker::rebuild() {
 
 QCheckBox* SeriesPicker::makeBox(Quantities::Source source, const std::string& name) {
   const model::Series series{.address = path_ + '.' + name, .source = quantities_.qualifier(source, name)};
-  auto* box = new QCheckBox(literalLabel(fontMetrics().elidedText(QString::fromStdString(name), Qt::ElideMiddle, 160)));
+  auto* box = new QCheckBox(literalLabel(fontMetrics().elidedText(QString::fromStdString(name), Qt::ElideMiddle, 210)));
   box->setObjectName(QString::fromStdString(series.address));
   box->setToolTip(plainToolTip(box->objectName()));
   // The file may spell out a source that the name does not need.

@@ -158,7 +158,7 @@ Sequence recordSequence(Replay& replay, const std::vector<std::string>& paths, M
 
 Figure sequenceFigure(const Sequence& sequence, Range shown, int width) {
   Figure figure{.title = QObject::tr("Messages"),
-                .x = {.label = QObject::tr("time, with the rounds of an instant spread out"), .range = shown},
+                .x = {.label = QObject::tr("time and round"), .range = shown},
                 .note = sequence.note};
   const auto others = static_cast<int>(sequence.paths.size());
   int lifelines = others;

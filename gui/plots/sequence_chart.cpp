@@ -9,6 +9,9 @@ namespace {
 /// While the model runs, replays rest this long, so that they do not take its processor.
 constexpr int restMilliseconds = 250;
 
+/// About what the lifelines' names and the margins leave of a chart's width.
+int lifelineLength(int width) { return std::max(width - 90, 90); }
+
 } // namespace
 
 SequenceChart::SequenceChart(const model::Plot& plot, RunController& run, TimeAxis& axis) : Chart(plot, run, axis) {
@@ -16,7 +19,7 @@ SequenceChart::SequenceChart(const model::Plot& plot, RunController& run, TimeAx
   connect(&run, &RunController::cleared, this, &SequenceChart::forget);
   connect(&run, &RunController::futureDiscarded, this, &SequenceChart::forget);
   connect(this, &ChartView::moved, this, [this](Range x) {
-    const double wanted = width() / x.size();
+    const double wanted = lifelineLength(width()) / x.size();
     if (wanted >= 4 && wanted <= 600) {
       columnWidth_ = wanted;
       firstShown_ = std::clamp(x.from, -0.5, std::max(std::ssize(sequence_.columns) - x.size() / 2, -0.5));
@@ -81,7 +84,7 @@ void SequenceChart::load() {
 }
 
 Range SequenceChart::shownColumns(int width) const {
-  const double size = std::max(width, 1) / columnWidth_;
+  const double size = lifelineLength(width) / columnWidth_;
   const double last =
       std::min(sequence_.countThrough(cursor_) + size / 3, static_cast<double>(sequence_.columns.size()));
   const double from = firstShown_.value_or(std::max(last - size, -0.5));
@@ -93,7 +96,9 @@ std::optional<int> SequenceChart::columnAt(std::optional<double> x) const {
   return column >= 0 && column < std::ssize(sequence_.columns) ? std::optional(static_cast<int>(column)) : std::nullopt;
 }
 
-Figure SequenceChart::compose(int width) const { return sequenceFigure(sequence_, shownColumns(width), width); }
+Figure SequenceChart::compose(int width) const {
+  return sequenceFigure(sequence_, shownColumns(width), lifelineLength(width));
+}
 
 Readout SequenceChart::read() const {
   Readout readout;

@@ -32,7 +32,7 @@ private:
   QElapsedTimer sinceLoad_;
   /// Set by zooming and panning, until the cursor moves.
   std::optional<double> firstShown_;
-  double columnWidth_ = 72;
+  double columnWidth_ = 68;
   Moment cursor_;
   std::optional<int> pointed_;
 };

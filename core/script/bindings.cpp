@@ -133,7 +133,7 @@ int pushIntegerBetween(lua_State* lua, Random& random, lua_Integer low, lua_Inte
   std::uint64_t offset = 0;
   while (span != 0 && (offset = random() >> std::countl_zero(span)) > span) {
   }
-  lua_pushinteger(lua, static_cast<lua_Integer>(static_cast<std::uint64_t>(low) + offset));
+  lua_pushinteger(lua, std::bit_cast<lua_Integer>(static_cast<std::uint64_t>(low) + offset));
   return 1;
 }
 

@@ -6,6 +6,7 @@
 #include "script/values.h"
 
 #include <bit>
+#include <deque>
 #include <stdexcept>
 
 namespace devs::script {
@@ -107,7 +108,7 @@ Constants::Constants(lua_State* lua, int index) {
   Walk walk(lua);
   walk.add(globals);
   // Each object goes by the name of the global or local through which it was first reached.
-  std::vector<std::string> names{"", LUA_GNAME};
+  std::deque<std::string> names{"", LUA_GNAME};
   const auto addTop = [&](const std::string& name) {
     if (isObject(lua, -1) && walk.add(-1) == std::ssize(names)) {
       names.push_back(name);
@@ -116,7 +117,7 @@ Constants::Constants(lua_State* lua, int index) {
   };
   while (const int object = walk.pushNext()) {
     if (lua_istable(lua, -1)) {
-      const std::string name = names[object];
+      const std::string& name = names[object];
       parts_.push_back({object, 0, name, digestOfPart(lua, 0)});
       if (lua_getmetatable(lua, -1) != 0) {
         addTop(name);

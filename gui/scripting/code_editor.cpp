@@ -82,7 +82,8 @@ CodeEditor::CodeEditor(Completer completer, QWidget* parent)
   SendScintilla(SCI_AUTOCSETSEPARATOR, '\n');
   SendScintilla(SCI_AUTOCSETMAXHEIGHT, 8);
   SendScintilla(SCI_SETUNDOCOLLECTION, 0);
-  for (const auto id : {QsciCommand::Undo, QsciCommand::Redo}) {
+  // The window has its own use for these keys.
+  for (const auto id : {QsciCommand::Undo, QsciCommand::Redo, QsciCommand::LineCopy}) {
     standardCommands()->find(id)->setKey(0);
     standardCommands()->find(id)->setAlternateKey(0);
   }

@@ -35,7 +35,7 @@ QStringList membersOf(const QString& table, const model::Type& type, std::string
   QStringList members = fixed.contains(table) ? wordsIn(fixed[table]) : QStringList();
   if (table == "random.") {
     for (const Distribution::Family& family : Distribution::families()) {
-      members << QString::fromUtf8(family.name.data(), std::ssize(family.name));
+      members << QString::fromUtf8(QByteArrayView(family.name));
     }
   } else if (table == "p.") {
     for (const model::Parameter& parameter : type.parameters) {
@@ -74,7 +74,7 @@ Completion complete(const model::Type& type, std::size_t position) {
 
   const std::string_view before = std::string_view(*type.script).substr(0, position);
   const std::string_view context = before.substr(before.size() - std::min(before.size(), longestContext));
-  const QString line = QString::fromUtf8(context.data(), std::ssize(context)).section('\n', -1);
+  const QString line = QString::fromUtf8(QByteArrayView(context)).section('\n', -1);
   if (const auto call = portCall.match(line); call.hasMatch()) {
     return narrowed(call.captured(2), asChoices(call.captured(1) == "emit" ? type.outputs : type.inputs), true);
   }

@@ -42,7 +42,7 @@ void StatusLine::display(const QString& text, const QIcon& mark, int line) {
   text_->setText(flat.size() > longest ? flat.left(longest) + "…" : flat);
   mark_->setIcon(mark);
   line_ = line;
-  goToLine_->setText(tr("Go to line %1").arg(line));
+  goToLine_->setText(tr("Go to Line %1").arg(line));
   goToLine_->setVisible(line > 0);
 }
 

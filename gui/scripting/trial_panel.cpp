@@ -85,6 +85,7 @@ void TrialPanel::layOut() {
   setFocusProxy(inputs_);
   results_->setObjectName("trialResults");
   results_->setHeaderLabels({tr("Time"), tr("Component"), tr("Event"), tr("Name"), tr("Value")});
+  results_->header()->setDefaultSectionSize(60);
   results_->setRootIsDecorated(false);
   results_->setUniformRowHeights(true);
 
@@ -101,7 +102,7 @@ void TrialPanel::layOut() {
   splitter->setChildrenCollapsible(false);
   splitter->addWidget(inputs_);
   splitter->addWidget(results_);
-  splitter->setSizes({400, 600});
+  splitter->setSizes({380, 620});
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);
@@ -212,7 +213,6 @@ void TrialPanel::showResult(const TrialResult& result) {
                             std::ranges::all_of(result.rows, [](const auto& row) { return row.part.empty(); }));
   for (int column = 0; column < resultValueColumn; ++column) {
     results_->resizeColumnToContents(column);
-    results_->setColumnWidth(column, results_->columnWidth(column) + 12);
   }
   errorType_ = result.errorType;
   if (!result.error.empty()) {
@@ -222,7 +222,8 @@ void TrialPanel::showResult(const TrialResult& result) {
         tr("Stopped at time %1, after %2 rows").arg(QString::fromStdString(time)).arg(result.rows.size()));
   } else {
     const bool awaitsInput = inputs_->inputs().empty() && inputs_->hasPorts();
-    const QString summary = awaitsInput ? tr("Ran until %1. Type a time in the table to add an input.") : tr("Ran until %1");
+    const QString summary =
+        awaitsInput ? tr("Ran until %1. Type a time in the table to add an input.") : tr("Ran until %1");
     status_->showSuccess(summary.arg(until_->text().trimmed()));
   }
 }

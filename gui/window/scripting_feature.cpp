@@ -160,8 +160,12 @@ void addScripting(Workbench& workbench) {
     trials->setFocus();
   };
   QObject::connect(tryScript, &QAction::triggered, trials, [scripts, openTrial] { openTrial(scripts->typeName()); });
-  QObject::connect(tryAlone, &QAction::triggered, trials, [&focus, openTrial] {
-    openTrial(focus.selectedComponent() != nullptr ? focus.selectedComponent()->type : focus.typeName());
+  QObject::connect(tryAlone, &QAction::triggered, trials, [&focus, scripts, openTrial] {
+    if (scripts->isAncestorOf(scripts->window()->focusWidget())) {
+      openTrial(scripts->typeName());
+    } else {
+      openTrial(focus.selectedComponent() != nullptr ? focus.selectedComponent()->type : focus.typeName());
+    }
   });
   QObject::connect(specify, &QAction::triggered, scripts,
                    [&workbench] { exportSpecification(workbench, typeInFocus(workbench)); });

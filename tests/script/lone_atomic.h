@@ -89,6 +89,6 @@ template <class Action> QString failureOf(Action action) {
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
   do {                                                                                                                 \
-    const QString whole = text;                                                                                        \
+    const QString& whole = text;                                                                                       \
     QVERIFY2(whole.contains(part), qPrintable(whole));                                                                 \
   } while (false)

@@ -6,6 +6,7 @@
 #include "theme/theme.h"
 
 #include <QCoreApplication>
+#include <QRegularExpression>
 
 #include <algorithm>
 #include <unordered_map>
@@ -38,8 +39,8 @@ std::unordered_set<std::string_view> holdersOf(const model::Model& model, std::s
 CatalogEntry entryFor(const TypeInfo& info) {
   const QString name = QString::fromStdString(info.name);
   const QString library = name.section('.', 0, 0);
-  return {info.name, name.section('.', 1), library.left(1).toUpper() + library.mid(1),
-          QString::fromStdString(info.help), blockIcon(info.icon, Role::Accent)};
+  return {info.name, name.section('.', 1), library.left(1).toUpper() + library.mid(1), helpText(info.help),
+          blockIcon(info.icon, Role::Accent)};
 }
 
 CatalogEntry entryFor(const model::Type& type) {
@@ -53,6 +54,11 @@ CatalogEntry entryFor(const UserLibrary::Entry& saved) {
 }
 
 } // namespace
+
+QString helpText(const std::string& help) {
+  static const QRegularExpression code("`([^`]*)`");
+  return QString::fromStdString(help).replace(code, "‘\\1’");
+}
 
 std::vector<CatalogEntry> catalog(const Document& document, const std::string& level) {
   std::vector<CatalogEntry> entries;

@@ -27,6 +27,9 @@ struct CatalogEntry {
   QIcon icon;
 };
 
+/// A plugin's help for plain labels: the backquotes around names become quotation marks.
+QString helpText(const std::string& help);
+
 /// All that can go inside the coupled type `level`: types that contain it are left out.
 std::vector<CatalogEntry> catalog(const Document& document, const std::string& level);
 /// The entries that hold every word of `query`, best first: a title that starts with it, then titles, then help.

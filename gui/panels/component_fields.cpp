@@ -78,7 +78,7 @@ void addTypeBanner(Inspector& inspector, Form& form) {
       help->setText(QString::fromStdString(type->description));
     } else if (const AtomicTypePtr native = inspector.document().library()->find(name)) {
       symbol->setIcon(blockIcon(native->info().icon, Role::Accent));
-      help->setText(QString::fromStdString(native->info().help));
+      help->setText(helpText(native->info().help));
     } else {
       symbol->setIcon(icon("error", Role::Error));
       help->setText(Inspector::tr("Neither this model nor a plugin has this type."));
@@ -114,7 +114,7 @@ void addParameterField(Inspector& inspector, Form& form, const ParameterSpec& sp
                           [&](model::Component& component) { setGivenValue(component, name, value); });
                    });
   QToolButton* unset = makeUnsetButton(inspector, spec.name, "undo", Inspector::tr("Back to the default"));
-  form.addRow(title, editor, QString::fromStdString(spec.help), unset,
+  form.addRow(title, editor, helpText(spec.help), unset,
               spec.kind == ParameterKind::Duration || spec.kind == ParameterKind::Table ||
                   spec.kind == ParameterKind::Record);
   form.follow([&inspector, editor, unset, current, name = spec.name] {

@@ -133,6 +133,7 @@ Manual::Manual(QWidget* parent) : QWidget(parent, Qt::Window) {
   search->addAction(icon("search", Role::MutedText), QLineEdit::LeadingPosition);
   search->setFixedWidth(230);
   auto* pages = new QListWidget;
+  pages->setObjectName("manualPages");
   pages->setFixedWidth(230);
   pages->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   listPages(*pages);

@@ -1,0 +1,3 @@
+devs_add_tests(devs_window_fixture)
+add_dependencies(main_window_test devs-studio)
+add_dependencies(main_job_test devs)

@@ -84,7 +84,7 @@ void Picker::open(QPoint near, const QString& prompt, const QString& query, Sear
 void Picker::dismiss() {
   if (search_) {
     search_ = nullptr;
-    if (query_->hasFocus()) {
+    if (window()->focusWidget() == query_) {
       parentWidget()->setFocus();
     }
     hide();

@@ -97,7 +97,7 @@ void addPreferences(Workbench& workbench) {
   addThemeChoice(workbench.menu(Menu::View));
   workbench.document().setScriptLimits(savedScriptLimits());
   workbench.menu(Menu::Simulation).addSeparator();
-  QAction* limits = workbench.addAction(Menu::Simulation, "scriptLimits", QDialog::tr("Script &Limits…"));
+  QAction* limits = workbench.addAction(Menu::Simulation, "scriptLimits", QDialog::tr("Script Li&mits…"));
   QObject::connect(limits, &QAction::triggered, limits, [&workbench] { askForScriptLimits(workbench); });
 }
 

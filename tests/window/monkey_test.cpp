@@ -33,6 +33,8 @@ public:
     (this->*pick<void (Monkey::*)()>({&Monkey::useMenu, &Monkey::useMenu, &Monkey::useCanvas, &Monkey::useCanvas,
                                       &Monkey::useCanvas, &Monkey::useControl, &Monkey::useControl, &Monkey::pressKey,
                                       &Monkey::switchDock}))();
+    // There is no window manager to do it after a dialog.
+    app_.window().activateWindow();
     QCoreApplication::processEvents();
     QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     dismiss();

@@ -56,17 +56,11 @@ void addRootChoice(Document& document, Form& form) {
   form.addChoice("root", Inspector::tr("Root"), names, [] { return -1; }, choose, {});
 }
 
-/// Its fields refer to what may be gone, so it must not finish an edit as it loses the focus.
 void retire(Form* form) {
-  if (form == nullptr) {
-    return;
+  if (form != nullptr) {
+    form->setParent(nullptr);
+    form->deleteLater();
   }
-  for (QObject* child : form->findChildren<QObject*>()) {
-    child->blockSignals(true);
-  }
-  form->hide();
-  form->setParent(nullptr);
-  form->deleteLater();
 }
 
 } // namespace
@@ -92,12 +86,11 @@ Inspector::Inspector(Document& document, Focus& focus, Dialogs& dialogs, QWidget
   connect(&document, &Document::aboutToChange, notice_, &QWidget::hide);
 
   followSoon_.setSingleShot(true);
-  const auto soon = qOverload<>(&QTimer::start);
   connect(&followSoon_, &QTimer::timeout, this, &Inspector::follow);
-  connect(&document, &Document::changed, &followSoon_, soon);
-  connect(&document, &Document::wasReset, this, [this] { shape_.clear(); });
-  connect(&focus, &Focus::levelChanged, &followSoon_, soon);
-  connect(&focus, &Focus::selectionChanged, &followSoon_, soon);
+  connect(&document, &Document::changed, this, &Inspector::noteChange);
+  connect(&document, &Document::wasReset, this, &Inspector::outdateFields);
+  connect(&focus, &Focus::levelChanged, this, &Inspector::noteChange);
+  connect(&focus, &Focus::selectionChanged, this, &Inspector::noteChange);
   follow();
 }
 
@@ -121,9 +114,25 @@ void Inspector::showNotice(const QString& text) {
   notice_->show();
 }
 
+void Inspector::noteChange() {
+  if (!shape_.empty() && shape() != shape_) {
+    outdateFields();
+  }
+  followSoon_.start();
+}
+
+/// The fields refer to what may be gone, so neither a click that is already queued nor losing the focus may edit.
+void Inspector::outdateFields() {
+  shape_.clear();
+  for (QObject* field : upper_->findChildren<QObject*>() + lower_->findChildren<QObject*>()) {
+    field->blockSignals(true);
+  }
+  followSoon_.start();
+}
+
 void Inspector::follow() {
-  if (std::vector<std::string> now = shape(); now != shape_) {
-    shape_ = std::move(now);
+  if (shape_.empty()) {
+    shape_ = shape();
     rebuild();
   } else {
     upper_->refresh();
@@ -139,9 +148,8 @@ void Inspector::follow() {
 }
 
 void Inspector::rebuild() {
-  if (isAncestorOf(QApplication::focusWidget())) {
-    QWidget* typing = QApplication::focusWidget();
-    const QSignalBlocker blocker(typing);
+  const QWidget* typing = QApplication::focusWidget();
+  if (upper_ != nullptr && (upper_->isAncestorOf(typing) || lower_->isAncestorOf(typing))) {
     setFocus();
   }
   retire(std::exchange(upper_, new Form));

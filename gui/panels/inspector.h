@@ -33,6 +33,8 @@ public:
   [[nodiscard]] Dialogs& dialogs() const { return dialogs_; }
 
 private:
+  void noteChange();
+  void outdateFields();
   void follow();
   void rebuild();
   [[nodiscard]] std::vector<std::string> shape() const;
@@ -47,6 +49,7 @@ private:
   Form* upper_ = nullptr;
   Form* lower_ = nullptr;
   /// All that decides which fields there are. While it stays the same they are only refreshed.
+  /// Empty while they wait to be rebuilt.
   std::vector<std::string> shape_;
   QString fieldToFocus_;
   QTimer followSoon_;

@@ -110,7 +110,10 @@ private Q_SLOTS:
     app.enter("output1", "chime");
     QCOMPARE(app.typeCalled("Shop").couplings[0].from.port, "chime");
     QVERIFY(app.find<QLabel>("inspectorNotice")->text().contains("ring"));
-    app.click("output1Remove");
+    auto* remove = app.find<QAbstractButton>("output1Remove");
+    remove->click();
+    remove->click();
+    QCOMPARE(app.typeCalled("Bell").outputs.size(), 1U);
     QVERIFY(app.typeCalled("Shop").couplings.empty());
 
     app.enter("default0", "2.5");

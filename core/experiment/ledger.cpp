@@ -69,7 +69,7 @@ void Ledger::open(QIODevice::OpenMode mode) {
   }
 }
 
-void Ledger::write(std::string_view bytes) {
+void Ledger::write(const std::string& bytes) {
   if (file_.write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes)) {
     refuse("cannot be written: " + file_.errorString().toStdString());
   }

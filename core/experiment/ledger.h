@@ -23,7 +23,7 @@ public:
 
 private:
   void open(QIODevice::OpenMode mode);
-  void write(std::string_view bytes);
+  void write(const std::string& bytes);
   [[noreturn]] void refuse(const std::string& reason) const;
 
   QFile file_;

@@ -43,13 +43,13 @@ Study::Study(std::shared_ptr<const model::Model> model, std::shared_ptr<const Li
   design_.check();
   try {
     warnings_ = acquire(0, checked_).runnable.warnings;
-  } catch (const model::ModelError& first) {
+  } catch (const model::ModelError&) {
     // If the opposite corner of the grid is refused too, the swept values are not the cause.
-    const model::ModelError refusal = first;
+    const std::exception_ptr first = std::current_exception();
     try {
       warnings_ = acquire(design_.scenarioCount() - 1, checked_).runnable.warnings;
     } catch (const model::ModelError&) {
-      throw model::ModelError(refusal);
+      std::rethrow_exception(first);
     }
   }
 }

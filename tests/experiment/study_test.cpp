@@ -18,8 +18,8 @@ Results resultsOfMmc(const Design& design) {
       model::readModel(test::readFile(test::sourcePath("resources/examples/mmc.devs.json")).toStdString()));
   Results results(design);
   runOnThreads(std::make_shared<const Study>(mmc, library, design), results.unfinishedRuns(), 2,
-               [&](std::vector<Outcome> outcomes) {
-                 for (Outcome& outcome : outcomes) {
+               [&](std::vector<experiment::Outcome> outcomes) {
+                 for (experiment::Outcome& outcome : outcomes) {
                    results.add(std::move(outcome));
                  }
                  return true;
@@ -87,7 +87,7 @@ private Q_SLOTS:
   }
 
   void outcomesSurviveEncoding() {
-    const Outcome outcome = decode(encode({3, 4, {0.1 + 0.2, -HUGE_VAL, std::nan("")}})).value();
+    const experiment::Outcome outcome = decode(encode({3, 4, {0.1 + 0.2, -HUGE_VAL, std::nan("")}})).value();
     QVERIFY(outcome.scenario == 3 && outcome.replication == 4 && outcome.values[0] == 0.1 + 0.2);
     QVERIFY(outcome.values[1] == -HUGE_VAL && std::isnan(outcome.values[2]));
     QCOMPARE(decode(encode({0, 0, {}, "two\nlines"}))->error, "two\nlines");

@@ -3,6 +3,7 @@ devs_add_folder_library(window PUBLIC
   devs_canvas
   devs_document
   devs_editing
+  devs_experiment_panel
   devs_panels
   devs_plots
   devs_scripting

@@ -18,6 +18,7 @@ void addCanvas(Workbench& workbench);
 void addResults(Workbench& workbench);
 void addProblems(Workbench& workbench);
 void addScripting(Workbench& workbench);
+void addExperiment(Workbench& workbench);
 void addTypeCommands(Workbench& workbench);
 void addPreferences(Workbench& workbench);
 void addHelp(Workbench& workbench);

@@ -76,6 +76,7 @@ void Studio::addFeatures() {
   addResults(*this);
   addProblems(*this);
   addScripting(*this);
+  addExperiment(*this);
   addTypeCommands(*this);
   addPreferences(*this);
   addHelp(*this);

@@ -1,0 +1,153 @@
+#include "experiment/entry_list.h"
+
+#include "plots/chart_menu.h"
+#include "theme/theme.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QToolButton>
+
+namespace devs::gui {
+
+EntryList::EntryList(Kind kind) : kind_(kind), column_(new QVBoxLayout(this)), menu_(new QMenu(this)) {
+  const bool factors = kind == Kind::Factors;
+  setObjectName(factors ? "experimentFactors" : "experimentResponses");
+  auto* title = new QLabel(factors ? tr("Factors") : tr("Responses"));
+  title->setProperty("tone", "heading");
+  auto* hint = new QLabel(factors ? tr("parameters to vary") : tr("what to measure"));
+  hint->setProperty("tone", "muted");
+  auto* button = new QToolButton;
+  button->setObjectName("add");
+  button->setText(tr("Add"));
+  button->setIcon(icon("add"));
+  button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  button->setPopupMode(QToolButton::InstantPopup);
+  button->setMenu(menu_);
+  connect(menu_, &QMenu::aboutToShow, this, &EntryList::choicesWanted);
+
+  auto* heading = new QHBoxLayout;
+  heading->setSpacing(8);
+  heading->addWidget(title);
+  heading->addWidget(hint, 1);
+  heading->addWidget(button);
+  column_->setContentsMargins({});
+  column_->setSpacing(3);
+  column_->addLayout(heading);
+}
+
+void EntryList::setEntries(const std::vector<std::string>& entries) {
+  entries_ = entries;
+  for (; rows_.size() > entries.size(); rows_.pop_back()) {
+    // Its own button may be what removed it.
+    rows_.back().widget->hide();
+    rows_.back().widget->deleteLater();
+  }
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    if (index == rows_.size()) {
+      rows_.push_back(makeRow(index));
+    }
+    const QString entry = QString::fromStdString(entries[index]);
+    const qsizetype split = kind_ == Kind::Factors ? entry.indexOf('=') : entry.lastIndexOf(':');
+    for (const auto& [line, text] : {std::pair(rows_[index].name, entry.left(split)),
+                                     std::pair(rows_[index].detail, split < 0 ? QString() : entry.mid(split + 1))}) {
+      if (line->text() != text) {
+        line->setText(text);
+        line->setCursorPosition(0);
+      }
+    }
+  }
+}
+
+EntryList::Row EntryList::makeRow(std::size_t index) {
+  Row row{new QWidget, new QLineEdit, nullptr};
+  row.name->setObjectName("name");
+  row.name->setPlaceholderText(kind_ == Kind::Factors ? "/station.capacity" : "/station.waiting");
+  auto* remove = new QToolButton;
+  remove->setObjectName("remove");
+  remove->setIcon(icon("remove"));
+  remove->setToolTip(tr("Remove"));
+  auto* line = new QHBoxLayout(row.widget);
+  line->setContentsMargins({});
+  line->setSpacing(4);
+  line->addWidget(row.name, 3);
+  line->addWidget(makeDetail(row, index), 2);
+  line->addWidget(remove);
+  column_->addWidget(row.widget);
+  row.widget->show();
+
+  row.detail->setObjectName("detail");
+  for (QLineEdit* edit : {row.name, row.detail}) {
+    connect(edit, &QLineEdit::editingFinished, this, [this, index] { commit(index); });
+  }
+  connect(remove, &QToolButton::clicked, this, [this, index] {
+    std::vector<std::string> entries = entries_;
+    entries.erase(entries.begin() + static_cast<std::ptrdiff_t>(index));
+    Q_EMIT edited(entries);
+  });
+  return row;
+}
+
+QWidget* EntryList::makeDetail(Row& row, std::size_t index) {
+  if (kind_ == Kind::Factors) {
+    row.detail = new QLineEdit;
+    row.detail->setPlaceholderText(tr("2,3,4 or 1..2:0.25"));
+    row.detail->setToolTip(tr("Values with commas between them, and with decimal points. 2..8 is a range, and "
+                              "1..2:0.25 is one with a step."));
+    return row.detail;
+  }
+  auto* statistic = new QComboBox;
+  statistic->setEditable(true);
+  statistic->setInsertPolicy(QComboBox::NoInsert);
+  statistic->setCompleter(nullptr);
+  statistic->addItems({"mean", "min", "max", "final", "count", "p50", "p90", "p95", "p99"});
+  statistic->setToolTip(
+      tr("A variable's mean is weighted by time. Counts and percentiles, which are exact, are for ports."));
+  connect(statistic, &QComboBox::activated, this, [this, index] { commit(index); });
+  row.detail = statistic->lineEdit();
+  return statistic;
+}
+
+void EntryList::commit(std::size_t index) {
+  // A row that is being removed loses the focus.
+  if (index >= entries_.size()) {
+    return;
+  }
+  std::vector<std::string> entries = entries_;
+  const char separator = kind_ == Kind::Factors ? '=' : ':';
+  entries[index] =
+      (rows_[index].name->text().trimmed() + separator + rows_[index].detail->text().trimmed()).toStdString();
+  Q_EMIT edited(entries);
+}
+
+void EntryList::add(const std::string& entry) {
+  std::vector<std::string> entries = entries_;
+  entries.push_back(entry);
+  Q_EMIT edited(entries);
+  QLineEdit* next = rows_.back().name->text().isEmpty() ? rows_.back().name : rows_.back().detail;
+  next->setFocus();
+  next->end(false);
+}
+
+void EntryList::offer(const std::vector<Choice>& choices, const QString& remark) {
+  menu_->clear();
+  qDeleteAll(menu_->findChildren<QMenu*>());
+  QMenu* group = menu_;
+  std::string groupPath;
+  for (const Choice& choice : choices) {
+    if (std::exchange(groupPath, choice.path) != choice.path) {
+      group = menu_->addMenu(literalLabel(QString::fromStdString(choice.path)));
+    }
+    QAction* action = group->addAction(literalLabel(QString::fromStdString(choice.name)));
+    action->setObjectName(QString::fromStdString(choice.entry));
+    connect(action, &QAction::triggered, this, [this, entry = choice.entry] { add(entry); });
+  }
+  if (choices.empty()) {
+    menu_->addAction(remark)->setEnabled(false);
+  }
+  menu_->addSeparator();
+  menu_->addAction(tr("Type Another…"), this, [this] { add(kind_ == Kind::Factors ? "=" : ":mean"); });
+}
+
+} // namespace devs::gui

@@ -1,0 +1,245 @@
+#include "experiment/findings_view.h"
+
+#include "document/dialogs.h"
+#include "experiment/response_figure.h"
+#include "experiment/tables.h"
+#include "plots/chart_view.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QPushButton>
+#include <QSaveFile>
+#include <QScrollArea>
+#include <QTabWidget>
+#include <QTableView>
+#include <QToolButton>
+
+namespace devs::gui {
+
+namespace {
+
+enum Page : std::uint8_t { TablePage, PlotsPage, RunsPage };
+
+constexpr std::size_t mostBaselines = 1000;
+
+QTableView* makeTableView(const char* name, QAbstractItemModel* table) {
+  auto* view = new QTableView;
+  view->setObjectName(name);
+  view->setModel(table);
+  view->setShowGrid(false);
+  view->setWordWrap(false);
+  view->setTabKeyNavigation(false);
+  view->setSelectionBehavior(QAbstractItemView::SelectRows);
+  view->setSelectionMode(QAbstractItemView::SingleSelection);
+  view->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+  view->verticalHeader()->hide();
+  view->verticalHeader()->setDefaultSectionSize(view->fontMetrics().height() + 8);
+  QHeaderView* header = view->horizontalHeader();
+  header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+  header->setHighlightSections(false);
+  header->setStretchLastSection(true);
+  header->setResizeContentsPrecision(40);
+  return view;
+}
+
+/// Columns only grow, so that they keep still while runs come in.
+void widenColumns(QTableView& view) {
+  for (int column = 0; column < view.model()->columnCount(); ++column) {
+    const int needed = static_cast<QAbstractItemView&>(view).sizeHintForColumn(column) + 10;
+    view.setColumnWidth(column, std::max(view.columnWidth(column), needed));
+  }
+}
+
+QComboBox* makeChooser(const char* name, const QString& toolTip) {
+  auto* chooser = new QComboBox;
+  chooser->setObjectName(name);
+  chooser->setToolTip(toolTip);
+  chooser->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  chooser->setMinimumContentsLength(16);
+  return chooser;
+}
+
+/// Replaces the file only once `write` has succeeded.
+void saveWith(Dialogs& dialogs, const QString& title, const QString& path,
+              const std::function<bool(QIODevice&)>& write) {
+  QSaveFile file(path);
+  if (!path.isEmpty() && !(file.open(QIODevice::WriteOnly) && write(file) && file.commit())) {
+    dialogs.showError(title, FindingsView::tr("Cannot write %1: %2").arg(path, file.errorString()));
+  }
+}
+
+} // namespace
+
+FindingsView::FindingsView(Dialogs& dialogs)
+    : dialogs_(dialogs), tabs_(new QTabWidget),
+      baseline_(makeChooser("experimentBaseline", tr("Show means, or paired differences from one scenario"))),
+      factor_(makeChooser("experimentAxis", tr("The factor on the horizontal axis"))),
+      estimates_(new EstimatesTable(this)), runs_(new RunsTable(this)),
+      estimatesView_(makeTableView("experimentTable", estimates_)), runsView_(makeTableView("experimentRuns", runs_)),
+      open_(new QPushButton(tr("Open in Debugger"))) {
+  tabs_->setObjectName("experimentTabs");
+  tabs_->addTab(estimatesView_, tr("Table"));
+  tabs_->addTab(makePlotsPage(), tr("Plots"));
+  tabs_->addTab(makeRunsPage(), tr("Runs"));
+
+  auto* save = new QToolButton;
+  save->setObjectName("exportExperiment");
+  save->setIcon(icon("save"));
+  save->setToolTip(tr("Export the table, or on the Runs tab the runs, as CSV"));
+  auto* corner = new QWidget;
+  auto* tools = new QHBoxLayout(corner);
+  tools->setContentsMargins(0, 0, 6, 2);
+  tools->setSpacing(4);
+  tools->addWidget(baseline_);
+  tools->addWidget(save);
+  tabs_->setCornerWidget(corner);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->addWidget(tabs_);
+
+  connect(save, &QToolButton::clicked, this, &FindingsView::exportTable);
+  connect(baseline_, &QComboBox::currentIndexChanged, this, &FindingsView::showFindings);
+  connect(factor_, &QComboBox::currentIndexChanged, this, &FindingsView::drawCharts);
+  connect(tabs_, &QTabWidget::currentChanged, this, &FindingsView::refresh);
+  connect(&Theme::instance(), &Theme::changed, this, &FindingsView::drawCharts);
+}
+
+QWidget* FindingsView::makePlotsPage() {
+  auto* page = new QWidget;
+  chartColumn_ = new QVBoxLayout(page);
+  chartColumn_->setContentsMargins(0, 2, 0, 0);
+  chartColumn_->setSpacing(2);
+  chartColumn_->addWidget(factor_);
+  auto* scroller = new QScrollArea;
+  scroller->setWidgetResizable(true);
+  scroller->setWidget(page);
+  return scroller;
+}
+
+QWidget* FindingsView::makeRunsPage() {
+  open_->setObjectName("openRun");
+  open_->setToolTip(tr("Make the selected run the window's, paused at its start"));
+  auto* buttons = new QHBoxLayout;
+  buttons->setContentsMargins(6, 4, 6, 4);
+  buttons->addStretch();
+  buttons->addWidget(open_);
+  auto* page = new QWidget;
+  auto* column = new QVBoxLayout(page);
+  column->setContentsMargins({});
+  column->setSpacing(0);
+  column->addWidget(runsView_);
+  column->addLayout(buttons);
+  connect(open_, &QPushButton::clicked, this, &FindingsView::openRun);
+  connect(runsView_, &QTableView::activated, this, &FindingsView::openRun);
+  return page;
+}
+
+void FindingsView::setResults(std::shared_ptr<const experiment::Results> results) {
+  const QSignalBlocker quietBaseline(baseline_);
+  const QSignalBlocker quietFactor(factor_);
+  const QString baseline = baseline_->currentText();
+  const QString factor = factor_->currentText();
+  baseline_->clear();
+  factor_->clear();
+  qDeleteAll(std::exchange(charts_, {}));
+  findings_.results = std::move(results);
+  if (findings_.results) {
+    const experiment::Design& design = findings_.results->design();
+    baseline_->addItem(tr("Means"));
+    for (std::size_t scenario = 0; scenario < std::min(design.scenarioCount(), mostBaselines); ++scenario) {
+      baseline_->addItem(tr("Less %1").arg(QString::fromStdString(design.label(scenario))));
+    }
+    for (const experiment::Sweep& sweep : design.sweeps) {
+      factor_->addItem(tr("Against %1").arg(QString::fromStdString(sweep.name)));
+    }
+    baseline_->setCurrentText(baseline);
+    baseline_->setEnabled(design.scenarioCount() > 1);
+    baseline_->view()->setMinimumWidth(baseline_->view()->sizeHintForColumn(0) + 24);
+    factor_->setCurrentText(factor);
+    factor_->setVisible(design.sweeps.size() > 1);
+    while (charts_.size() < design.responses.size()) {
+      ChartView* chart = charts_.emplace_back(new ChartView);
+      chart->setMinimumHeight(160);
+      chart->setContextMenuPolicy(Qt::ActionsContextMenu);
+      chart->addAction(tr("Save as PNG or PDF…"), this, [this, chart] { saveChart(*chart); });
+      chartColumn_->addWidget(chart, 1);
+    }
+  }
+  runs_->setFindings({findings_.results});
+  runsView_->resizeColumnsToContents();
+  runsView_->selectRow(0);
+  showFindings();
+}
+
+void FindingsView::showFindings() {
+  const int chosen = baseline_->currentIndex();
+  findings_.baseline = chosen > 0 ? std::optional<std::size_t>(chosen - 1) : std::nullopt;
+  estimates_->setFindings(findings_);
+  estimatesView_->resizeColumnsToContents();
+  refresh();
+}
+
+void FindingsView::refresh() {
+  estimates_->refresh();
+  runs_->refresh();
+  widenColumns(tabs_->currentIndex() == RunsPage ? *runsView_ : *estimatesView_);
+  drawCharts();
+}
+
+void FindingsView::setOutdated(bool outdated) {
+  outdated_ = outdated;
+  open_->setEnabled(!outdated);
+  drawCharts();
+}
+
+void FindingsView::drawCharts() {
+  for (std::size_t response = 0; tabs_->currentIndex() == PlotsPage && response < charts_.size(); ++response) {
+    Figure figure = responseFigure(findings_, response, static_cast<std::size_t>(std::max(factor_->currentIndex(), 0)));
+    figure.outdated = outdated_;
+    charts_[response]->setFigure(std::move(figure));
+  }
+}
+
+void FindingsView::openRun() {
+  if (const QModelIndex chosen = runsView_->currentIndex(); chosen.isValid() && !outdated_) {
+    Q_EMIT runChosen(static_cast<std::size_t>(chosen.row()));
+  }
+}
+
+void FindingsView::exportTable() {
+  // The results may be replaced while the dialog is open.
+  const Findings findings = findings_;
+  const bool runs = tabs_->currentIndex() == RunsPage;
+  const QString title = tr("Export Experiment");
+  const QString semicolons = tr("CSV with semicolons and decimal commas (*.csv)");
+  QString filter;
+  const QString path =
+      dialogs_.saveFile(title, runs ? "runs.csv" : "experiment.csv", tr("CSV (*.csv);;") + semicolons, &filter);
+  saveWith(dialogs_, title, path, [&](QIODevice& file) {
+    trace::CsvWriter csv([&](std::string_view bytes) { file.write(QByteArrayView(bytes).toByteArray()); },
+                         filter == semicolons ? trace::CsvStyle::Semicolon : trace::CsvStyle::Comma);
+    if (runs) {
+      experiment::RunTable(*findings.results, csv).finish();
+    } else if (findings.baseline) {
+      experiment::writeDifferences(*findings.results, *findings.baseline, csv);
+    } else {
+      experiment::writeEstimates(*findings.results, csv);
+    }
+    return true;
+  });
+}
+
+void FindingsView::saveChart(const ChartView& chart) {
+  ChartView page;
+  page.resize(720, 400);
+  page.setFigure(chart.figure(), {}, Scheme::Light);
+  const QString title = tr("Save Chart");
+  const QString path = dialogs_.saveFile(title, "experiment", tr("PNG image (*.png);;PDF document (*.pdf)"));
+  const bool pdf = path.endsWith(".pdf", Qt::CaseInsensitive);
+  saveWith(dialogs_, title, path,
+           [&](QIODevice& file) { return page.write(file, pdf ? ChartView::Format::Pdf : ChartView::Format::Png); });
+}
+
+} // namespace devs::gui

@@ -1,0 +1,125 @@
+#include "experiment/result_tables.h"
+
+#include "theme/theme.h"
+
+#include <cmath>
+
+namespace devs::gui {
+
+namespace {
+
+QString rounded(double number, int digits) {
+  if (std::isnan(number)) {
+    return QStringLiteral("–");
+  }
+  // No exponent for the sizes that counts have.
+  const bool large = std::abs(number) >= std::pow(10, digits - 1) && std::abs(number) < 1e12;
+  return large ? QString::number(number, 'f', 0) : QString::number(number, 'g', digits);
+}
+
+/// Enough to tell the ends of the interval from the mean.
+int digitsFor(const experiment::Estimate& estimate) {
+  const double ratio = std::abs(estimate.mean) / (estimate.high - estimate.mean);
+  return std::isfinite(ratio) && ratio > 0 ? std::clamp(static_cast<int>(std::log10(ratio)) + 3, 4, 12) : 6;
+}
+
+} // namespace
+
+void FindingsTable::setFindings(Findings findings) {
+  beginResetModel();
+  findings_ = std::move(findings);
+  endResetModel();
+  refresh();
+}
+
+void FindingsTable::refresh() {
+  if (findings_.results) {
+    Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
+  }
+}
+
+int FindingsTable::rowCount(const QModelIndex& parent) const {
+  return parent.isValid() || !findings_.results ? 0 : static_cast<int>(design().scenarioCount() * rowsPerScenario());
+}
+
+int FindingsTable::columnCount(const QModelIndex& parent) const {
+  return parent.isValid() || !findings_.results ? 0 : static_cast<int>(std::ssize(design().sweeps) + titles().size());
+}
+
+QVariant FindingsTable::headerData(int section, Qt::Orientation orientation, int role) const {
+  if (orientation != Qt::Horizontal || role != Qt::DisplayRole || !findings_.results) {
+    return {};
+  }
+  const auto factors = std::ssize(design().sweeps);
+  return section < factors ? QString::fromStdString(design().sweeps[section].name) : titles().value(section - factors);
+}
+
+QVariant FindingsTable::data(const QModelIndex& index, int role) const {
+  if (role != Qt::DisplayRole && role != Qt::ToolTipRole) {
+    return {};
+  }
+  const auto row = static_cast<std::size_t>(index.row());
+  const auto column = static_cast<std::size_t>(index.column());
+  const std::size_t scenario = row / rowsPerScenario();
+  const std::size_t factors = design().sweeps.size();
+  const QString text = column < factors ? QString::fromStdString(toText(design().settings(scenario)[column].value))
+                                        : cell(scenario, row % rowsPerScenario(), column - factors);
+  return role == Qt::ToolTipRole && !text.isEmpty() ? plainToolTip(text) : text;
+}
+
+void EstimatesTable::refresh() {
+  known_.clear();
+  FindingsTable::refresh();
+}
+
+QStringList EstimatesTable::titles() const {
+  return {tr("Response"), tr("n"), findings().baseline ? tr("Difference") : tr("Mean"), tr("95% interval")};
+}
+
+QString EstimatesTable::cell(std::size_t scenario, std::size_t response, std::size_t column) const {
+  if (column == 0) {
+    return QString::fromStdString(design().responses[response]);
+  }
+  const auto [entry, isNew] = known_.try_emplace({scenario, response});
+  if (isNew) {
+    entry->second = findings().estimate(scenario, response);
+  }
+  const experiment::Estimate& estimate = entry->second;
+  const int digits = digitsFor(estimate);
+  if (column == 1) {
+    return QString::number(estimate.n);
+  }
+  if (column == 2) {
+    return rounded(estimate.mean, digits);
+  }
+  if (scenario == findings().baseline) {
+    return tr("baseline");
+  }
+  return std::isnan(estimate.low) ? rounded(estimate.low, digits)
+                                  : tr("%1 to %2").arg(rounded(estimate.low, digits), rounded(estimate.high, digits));
+}
+
+QStringList RunsTable::titles() const {
+  QStringList titles{tr("Replication")};
+  for (const std::string& response : design().responses) {
+    titles << QString::fromStdString(response);
+  }
+  return titles << tr("Error");
+}
+
+QString RunsTable::cell(std::size_t scenario, std::size_t replication, std::size_t column) const {
+  if (column == 0) {
+    return QString::number(replication);
+  }
+  const std::size_t run = design().run(scenario, replication);
+  const std::optional<experiment::Outcome>& outcome = findings().results->outcome(run);
+  if (!outcome) {
+    return {};
+  }
+  if (column > design().responses.size()) {
+    return QString::fromStdString(outcome->error);
+  }
+  return outcome->failed() ? tr("failed") : rounded(outcome->values[column - 1], 6);
+}
+
+} // namespace devs::gui

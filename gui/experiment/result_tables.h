@@ -1,0 +1,71 @@
+#pragma once
+
+#include "experiment/results.h"
+
+#include <QAbstractTableModel>
+
+namespace devs::gui {
+
+/// Results as they are looked at: each scenario's means, or its differences from a baseline.
+struct Findings {
+  [[nodiscard]] experiment::Estimate estimate(std::size_t scenario, std::size_t response) const {
+    return baseline ? results->difference(scenario, *baseline, response) : results->estimate(scenario, response);
+  }
+
+  std::shared_ptr<const experiment::Results> results{};
+  std::optional<std::size_t> baseline{};
+};
+
+/// A table that starts with a column for each factor, and works out only the cells that are in view.
+class FindingsTable : public QAbstractTableModel {
+public:
+  using QAbstractTableModel::QAbstractTableModel;
+
+  void setFindings(Findings findings);
+  /// More runs have finished.
+  virtual void refresh();
+
+  [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
+  [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
+  [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+  [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+
+protected:
+  [[nodiscard]] const Findings& findings() const { return findings_; }
+  [[nodiscard]] const experiment::Design& design() const { return findings_.results->design(); }
+
+private:
+  [[nodiscard]] virtual std::size_t rowsPerScenario() const = 0;
+  /// Of the columns after the factors.
+  [[nodiscard]] virtual QStringList titles() const = 0;
+  [[nodiscard]] virtual QString cell(std::size_t scenario, std::size_t row, std::size_t column) const = 0;
+
+  Findings findings_;
+};
+
+/// A row for each scenario and response.
+class EstimatesTable final : public FindingsTable {
+public:
+  using FindingsTable::FindingsTable;
+  void refresh() override;
+
+private:
+  [[nodiscard]] std::size_t rowsPerScenario() const override { return design().responses.size(); }
+  [[nodiscard]] QStringList titles() const override;
+  [[nodiscard]] QString cell(std::size_t scenario, std::size_t response, std::size_t column) const override;
+
+  mutable std::map<std::pair<std::size_t, std::size_t>, experiment::Estimate> known_;
+};
+
+/// A row for each run, at its number.
+class RunsTable final : public FindingsTable {
+public:
+  using FindingsTable::FindingsTable;
+
+private:
+  [[nodiscard]] std::size_t rowsPerScenario() const override { return design().replications; }
+  [[nodiscard]] QStringList titles() const override;
+  [[nodiscard]] QString cell(std::size_t scenario, std::size_t replication, std::size_t column) const override;
+};
+
+} // namespace devs::gui

@@ -1,0 +1,28 @@
+#include "experiment/experiment_panel.h"
+#include "window/features.h"
+#include "window/workbench.h"
+
+#include <QAction>
+#include <QMenu>
+#include <QToolBar>
+
+namespace devs::gui {
+
+void addExperiment(Workbench& workbench) {
+  auto* panel = new ExperimentPanel(workbench.document(), workbench.run(), workbench.dialogs());
+  QDockWidget* dock = workbench.addDock("experimentDock", QObject::tr("Experiment"), panel, DockPlace::Editor);
+
+  workbench.menu(Menu::Simulation).addSeparator();
+  QAction* show =
+      workbench.addAction(Menu::Simulation, "showExperiment", QObject::tr("E&xperiment…"), {}, "experiment");
+  QAction* run =
+      workbench.addAction(Menu::Simulation, "runExperiment", QObject::tr("Run Experi&ment"), Qt::CTRL | Qt::Key_F5);
+  workbench.toolBar().addSeparator();
+  workbench.toolBar().addAction(show);
+  for (QAction* action : {show, run}) {
+    QObject::connect(action, &QAction::triggered, panel, [&workbench, dock] { workbench.showDock(dock); });
+  }
+  QObject::connect(run, &QAction::triggered, panel, &ExperimentPanel::start);
+}
+
+} // namespace devs::gui

@@ -1,0 +1,190 @@
+#include "document/document.h"
+#include "plots/chart_view.h"
+#include "simulation/run_controller.h"
+#include "support/paths.h"
+#include "window_fixture/window_fixture.h"
+
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMenu>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QSpinBox>
+#include <QTabWidget>
+#include <QTableView>
+#include <QTest>
+#include <QToolButton>
+#include <QUndoStack>
+
+using namespace devs;
+using namespace devs::test;
+
+namespace {
+
+/// The window with the dice model and the Experiment panel open.
+struct Lab : WindowFixture {
+  Lab() {
+    qputenv("XDG_CACHE_HOME", path("cache").toUtf8());
+    openJson(readFile(sourcePath("tests/experiment/dice.devs.json")));
+    trigger("showExperiment");
+  }
+
+  const model::Experiment& setup() { return document().model().experiment; }
+  QPushButton* button() { return find<QPushButton>("experimentButton"); }
+  QString notice() { return find<QLabel>("experimentNotice")->text(); }
+  void click(QWidget* widget) { QTest::mouseClick(widget, Qt::LeftButton); }
+  bool runToEnd() {
+    click(button());
+    return QTest::qWaitFor([this] { return button()->text() == "Run"; }, patience);
+  }
+  /// Opens a list's Add menu, and picks an entry once it is offered.
+  bool pick(const QString& list, const QString& entry) {
+    QMenu* menu = find<QWidget>(list)->findChild<QToolButton*>("add")->menu();
+    Q_EMIT menu->aboutToShow();
+    if (!QTest::qWaitFor([&] { return menu->findChild<QAction*>(entry) != nullptr; }, patience)) {
+      return false;
+    }
+    menu->findChild<QAction*>(entry)->trigger();
+    return true;
+  }
+  void typeDetail(const QString& list, const QString& text) {
+    type(find<QWidget>(list)->findChildren<QLineEdit*>("detail").last(), text);
+    press("Return");
+  }
+  QString row(const QString& table, int row) {
+    const QAbstractItemModel* cells = find<QTableView>(table)->model();
+    QStringList texts;
+    for (int column = 0; column < cells->columnCount(); ++column) {
+      texts << cells->index(row, column).data().toString();
+    }
+    return texts.join('|');
+  }
+  QByteArray exported() {
+    dialogs.answers << path("exported.csv");
+    click(find<QToolButton>("exportExperiment"));
+    return readFile(path("exported.csv"));
+  }
+  QByteArray printed(const QStringList& options = {}) {
+    press("Ctrl+S");
+    return runDevs(QStringList{"experiment", path("model.devs.json")} + options).out;
+  }
+};
+
+} // namespace
+
+class ExperimentPanelTest : public QObject {
+  Q_OBJECT
+
+private Q_SLOTS:
+  void aSetUpMadeInThePanelGivesTheCommandLinesBytes() {
+    Lab lab;
+    lab.click(lab.find<QWidget>("experimentFactors")->findChild<QToolButton*>("remove"));
+    QVERIFY(lab.pick("experimentFactors", "sides=6"));
+    lab.typeDetail("experimentFactors", "2,8..9");
+    QVERIFY(lab.pick("experimentResponses", "/die.total:mean"));
+    lab.typeDetail("experimentResponses", "final");
+    QVERIFY(lab.pick("experimentResponses", "/die.roll.pips:mean"));
+    lab.type(lab.find<QSpinBox>("experimentReplications"), "7");
+    lab.type(lab.find<QLineEdit>("experimentWarmup"), "2,5");
+    QVERIFY(lab.runToEnd());
+    QVERIFY(lab.setup() == model::Experiment({"/die.roll.pips:max", "/die.total:final", "/die.roll.pips:mean"},
+                                             {"sides=2,8..9"}, 7, 2.5));
+    QCOMPARE(lab.row("experimentTable", 3), "8|/die.roll.pips:max|7|8|8 to 8");
+    QCOMPARE(lab.exported(), lab.printed());
+
+    lab.find<QComboBox>("experimentBaseline")->setCurrentText("Less sides=9");
+    QCOMPARE(lab.row("experimentTable", 0), "2|/die.roll.pips:max|7|-7|-7 to -7");
+    QCOMPARE(lab.exported(), lab.printed({"--differences", "-", "--baseline", "sides=9"}));
+    lab.find<QTabWidget>("experimentTabs")->setCurrentIndex(2);
+    QCOMPARE(lab.exported(), lab.printed({"--runs", "-"}));
+
+    lab.document().undoStack().undo();
+    QCOMPARE(lab.find<QLineEdit>("experimentWarmup")->text(), "");
+  }
+
+  void plotsHaveALineForEachOtherSetting() {
+    Lab lab;
+    lab.document().edit("Set up", [](model::Model& model) {
+      model.experiment = {{"/die.total:final"}, {"sides=9,2", "/die.fails_on=-1,-2,-3"}, 5};
+    });
+    QVERIFY(lab.runToEnd());
+    auto* tabs = lab.find<QTabWidget>("experimentTabs");
+    tabs->setCurrentIndex(1);
+    const gui::Figure& figure = tabs->findChild<gui::ChartView*>()->figure();
+    QCOMPARE(figure.x.label, "sides");
+    QCOMPARE(figure.legend.size(), 3U);
+    QCOMPARE(figure.legend[2].name, "/die.fails_on=-3");
+    // The first line, then its error bars. A hundred rolls of two sides sum to about 150.
+    const gui::Vertex mean = figure.traces[0].points[0];
+    QVERIFY(mean.x == 2 && std::abs(mean.y - 150) < 10);
+    const QStringList ends = lab.row("experimentTable", 0).section('|', -1).split(" to ");
+    QCOMPARE_LT(std::abs(figure.traces[1].points[3].y - ends[0].toDouble()), 0.1);
+    QCOMPARE_LT(std::abs(figure.traces[1].points[4].y - ends[1].toDouble()), 0.1);
+
+    lab.find<QComboBox>("experimentAxis")->setCurrentIndex(1);
+    QCOMPARE(figure.legend.size(), 2U);
+    QCOMPARE(figure.traces[3].points[1].y, mean.y);
+  }
+
+  void aFailedRunOpensInTheDebugger() {
+    Lab lab;
+    lab.document().edit(
+        "Set up", [](model::Model& model) { model.experiment = {{"/die.total:final"}, {"/die.fails_on=1"}, 30}; });
+    QVERIFY(lab.runToEnd());
+    QVERIFY2(lab.notice().contains("bad roll"), qPrintable(lab.notice()));
+    lab.find<QTabWidget>("experimentTabs")->setCurrentIndex(2);
+    for (const bool failing : {true, false}) {
+      int run = 1;
+      while (lab.row("experimentRuns", run).contains("bad roll") != failing) {
+        QCOMPARE_LT(++run, 30);
+      }
+      lab.find<QTableView>("experimentRuns")->selectRow(run);
+      lab.click(lab.find<QPushButton>("openRun"));
+      QTRY_VERIFY_WITH_TIMEOUT(lab.run().state() == gui::RunState::Paused, patience);
+      QCOMPARE(lab.run().variant().replication, run);
+      lab.run().seek(gui::endOfStep(Resolution().ticks(100)));
+      QTRY_VERIFY_WITH_TIMEOUT(lab.run().state() == (failing ? gui::RunState::Failed : gui::RunState::Finished),
+                               patience);
+    }
+
+    lab.document().edit("Reseed", [](model::Model& model) { model.simulation.seed = 2; });
+    QVERIFY(lab.notice().contains("before the model was edited"));
+    QVERIFY(!lab.find<QPushButton>("openRun")->isEnabled());
+  }
+
+  void cancelKeepsTheFinishedRuns() {
+    Lab lab;
+    lab.document().edit("Lengthen", [](model::Model& model) {
+      model.experiment.replications = 100000;
+      model.simulation.until = 20000;
+    });
+    lab.trigger("runExperiment");
+    QTRY_VERIFY_WITH_TIMEOUT(lab.find<QProgressBar>("experimentProgress")->value() > 0, patience);
+    lab.click(lab.button());
+    QVERIFY2(lab.notice().startsWith("Cancelled after"), qPrintable(lab.notice()));
+    QCOMPARE(lab.row("experimentTable", 0).section('|', 3, 3), "1");
+
+    lab.trigger("runExperiment");
+    lab.document().reset(gui::Document::emptyModel());
+    QCOMPARE(lab.button()->text(), "Run");
+    QVERIFY(!lab.find<QTabWidget>("experimentTabs")->isVisible());
+  }
+
+  void aBadSetUpIsExplained() {
+    Lab lab;
+    lab.typeDetail("experimentFactors", "1:5");
+    QVERIFY(lab.find<QLabel>("experimentStatus")->text().contains("FROM..TO"));
+    lab.typeDetail("experimentFactors", "1,5");
+    QCOMPARE(lab.find<QLabel>("experimentStatus")->text(), "2 scenarios × 4 replications, to time 100");
+    lab.type(lab.find<QLineEdit>("experimentWarmup"), "soon");
+    QVERIFY(lab.runToEnd());
+    QVERIFY2(lab.notice().startsWith("Warm-up"), qPrintable(lab.notice()));
+    lab.type(lab.find<QLineEdit>("experimentWarmup"), "500");
+    QVERIFY(lab.runToEnd());
+    QVERIFY2(lab.notice().contains("shorter than the run"), qPrintable(lab.notice()));
+  }
+};
+
+QTEST_MAIN(ExperimentPanelTest)
+#include "experiment_panel_test.moc"

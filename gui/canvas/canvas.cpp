@@ -11,6 +11,7 @@
 
 #include <QHelpEvent>
 #include <QLabel>
+#include <QResizeEvent>
 #include <QToolTip>
 
 namespace devs::gui::canvas {
@@ -335,8 +336,18 @@ QString Canvas::toolTipFor(const Hit& hit) const {
   return fault == editor_.marks().faults.end() ? text : text + "\n" + fault->second.message;
 }
 
-void Canvas::resizeEvent(QResizeEvent* /*event*/) {
-  keepFitted_ ? zoomToFit() : invalidate();
+void Canvas::resizeEvent(QResizeEvent* event) {
+  // When a panel opens and takes room, what was in sight stays in sight.
+  const QRectF before = viewport_.visible(event->oldSize());
+  const auto isCutOff = [&](const QRectF& bounds) {
+    return before.contains(bounds) && !viewport_.visible(size()).contains(bounds);
+  };
+  if (keepFitted_ || isCutOff(editor_.diagram().bounds())) {
+    zoomToFit();
+  } else if (isCutOff(selectionBounds())) {
+    revealSelection();
+  }
+  invalidate();
   placeNotice();
 }
 

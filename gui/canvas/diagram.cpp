@@ -39,8 +39,7 @@ std::string summaryOf(const model::Component& component) {
   constexpr std::size_t lineLength = 26;
   std::string summary;
   for (const model::Parameter& parameter : component.parameters) {
-    const std::string value = brief(parameter.value).toStdString();
-    const std::string setting = parameter.name + " = " + value.substr(value.starts_with('=') ? 1 : 0);
+    const std::string setting = parameter.name + " = " + briefSetting(parameter.value).toStdString();
     if (!summary.empty()) {
       const bool wraps = summary.find('\n') == std::string::npos && lettersIn(summary + setting) + 2 > lineLength;
       summary += wraps ? "\n" : ",  ";

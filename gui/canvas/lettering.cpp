@@ -5,6 +5,7 @@
 #include <QFontMetricsF>
 #include <QGuiApplication>
 #include <QPainter>
+#include <QRegularExpression>
 
 #include <array>
 #include <cmath>
@@ -20,7 +21,8 @@ QFont sizedFont(int pixels, QFont::Weight weight) {
   font.setPixelSize(pixels);
   font.setWeight(weight);
   font.setHintingPreference(QFont::PreferNoHinting);
-  font.setStyleStrategy(QFont::NoSubpixelAntialias);
+  // Shaping would let a font rewrite the user's text: Inter shows "100 x2" as "100 ×2".
+  font.setStyleStrategy(static_cast<QFont::StyleStrategy>(QFont::NoSubpixelAntialias | QFont::PreferNoShaping));
   return font;
 }
 
@@ -93,6 +95,17 @@ QSizeF noteSize(const QString& text, double width) {
 void drawNoteText(QPainter& painter, const QRectF& note, const QString& text) {
   painter.setFont(fontOf(Lettering::Note));
   painter.drawText(note.adjusted(notePadding, notePadding, -notePadding, 0), noteFlags, text);
+}
+
+QString briefSetting(const Value& value) {
+  if (!value.isText() || !value.text().starts_with('=')) {
+    return brief(value);
+  }
+  static const QRegularExpression distribution(R"re(^\{ ?distribution ?= ?['"](\w+)['"] ?, ?([^{}]*?) ?\}$)re");
+  static const QRegularExpression key(R"(\w+ ?=(?!=) ?)");
+  const QString expression = QString::fromStdString(value.text().substr(1, 200)).simplified();
+  const QRegularExpressionMatch match = distribution.match(expression);
+  return match.hasMatch() ? match.captured(1) + "(" + match.captured(2).remove(key) + ")" : expression;
 }
 
 QString brief(const Value& value) {

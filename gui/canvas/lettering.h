@@ -28,5 +28,7 @@ void drawNoteText(QPainter& painter, const QRectF& note, const QString& text);
 
 /// A value in a few characters: numbers to four digits, a signal as its level, a record by its first fields.
 QString brief(const Value& value);
+/// The same for a parameter. An expression loses its "=", and reads as a distribution if it builds one.
+QString briefSetting(const Value& value);
 
 } // namespace devs::gui::canvas

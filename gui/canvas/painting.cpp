@@ -99,12 +99,12 @@ Look lookFor(const Diagram& diagram, const QRectF& visible, double scale, bool m
   Look look{.scheme = Theme::instance().scheme(), .scale = scale, .visible = visible};
   const auto nodes = std::ranges::count_if(diagram.nodes, [&](const Node& node) { return look.shows(node.box); });
   const auto wires = std::ranges::count_if(diagram.wires, [&](const Wire& wire) { return look.shows(wire.bounds); });
-  if (scale < 0.18 || (moving && nodes > 700)) {
+  if (scale < 0.18 || (moving && nodes > 400)) {
     look.detail = Detail::Boxes;
-  } else if (scale < 0.4 || (moving && nodes > 220)) {
+  } else if (scale < 0.4 || (moving && nodes > 80)) {
     look.detail = Detail::Names;
   }
-  look.plainWires = look.detail == Detail::Boxes || wires > (moving ? 500 : 1500);
+  look.plainWires = look.detail == Detail::Boxes || wires > (moving ? 200 : 1500);
   return look;
 }
 

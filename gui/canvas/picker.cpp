@@ -79,6 +79,10 @@ void Picker::open(QPoint near, const QString& prompt, const QString& query, Sear
   refill();
   show();
   query_->setFocus();
+  // A field that lost the focus may have committed an edit, which dismisses the picker as it opens.
+  if (!search_) {
+    parentWidget()->setFocus();
+  }
 }
 
 void Picker::dismiss() {

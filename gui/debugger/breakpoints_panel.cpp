@@ -163,6 +163,7 @@ void BreakpointsPanel::add() {
       model.breakpoints.push_back(breakpoint);
     }
   });
+  list_->setFocus();
 }
 
 void BreakpointsPanel::removeCurrent() {

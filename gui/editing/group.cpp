@@ -61,7 +61,8 @@ void splitCouplings(model::Type& outer, model::Type& inner, const std::string& g
 
 } // namespace
 
-model::Id group(model::Model& model, const std::string& owner, std::span<const model::Id> items) {
+model::Id group(model::Model& model, const std::string& owner, std::span<const model::Id> items,
+                const std::string& typeName) {
   model::Type& outer = typeNamed(model, owner);
   const std::unordered_set<model::Id> chosen(items.begin(), items.end());
   std::unordered_set<std::string> members;
@@ -76,7 +77,7 @@ model::Id group(model::Model& model, const std::string& owner, std::span<const m
     return 0;
   }
 
-  model::Type inner{.name = FreshNames::forTypes(model).take("Group")};
+  model::Type inner{.name = FreshNames::forTypes(model).take(typeName)};
   model::Component component{.name = freshComponentName(outer, inner.name), .type = inner.name};
   editAddresses(model, [&](Address& address) {
     const auto step = std::ranges::find(address.types, &outer) - address.types.begin();

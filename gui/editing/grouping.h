@@ -11,7 +11,8 @@ namespace devs::gui {
 
 /// Moves components and notes into a new coupled type, with ports for the wires that cross its border and a
 /// parameter for each that their expressions use. Returns the new component, or 0 if `items` holds no component.
-model::Id group(model::Model& model, const std::string& owner, std::span<const model::Id> items);
+model::Id group(model::Model& model, const std::string& owner, std::span<const model::Id> items,
+                const std::string& typeName = "Group");
 
 struct Ungrouped {
   std::vector<model::Id> items;

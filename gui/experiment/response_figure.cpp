@@ -12,7 +12,7 @@ constexpr std::size_t mostLines = 8;
 constexpr std::size_t mostLevels = 2000;
 
 /// The range of the finite numbers that it is shown.
-class Extent {
+class FiniteRange {
 public:
   void include(double value) {
     if (std::isfinite(value)) {
@@ -39,7 +39,7 @@ std::vector<double> placeValues(const experiment::Sweep& sweep, Axis& axis) {
   const bool numeric = std::ranges::all_of(
       sweep.values, [](const Value& value) { return value.isNumber() && std::isfinite(value.number()); });
   std::vector<double> places;
-  Extent extent;
+  FiniteRange extent;
   for (const Value& value : sweep.values) {
     places.push_back(numeric ? value.number() : static_cast<double>(places.size()));
     extent.include(places.back());
@@ -103,7 +103,7 @@ Figure responseFigure(const Findings& findings, std::size_t response, std::size_
     figure.note = QObject::tr("%1 of %2 lines").arg(mostLines).arg(lines);
   }
 
-  Extent extent;
+  FiniteRange extent;
   for (std::size_t line = 0; line < std::min(lines, mostLines); ++line) {
     const std::size_t first = line / stride * stride * places.size() + line % stride;
     const int colour = static_cast<int>(line);

@@ -58,6 +58,7 @@ Palette::Palette(Document& document, Focus& focus, QWidget* parent)
   layout->setContentsMargins(6, 6, 2, 4);
   layout->addWidget(search_);
   layout->addWidget(tree_);
+  tree_->ensurePolished(); // Rows keep the height that they are first measured with.
 
   connect(search_, &QLineEdit::textChanged, this, &Palette::refill);
   connect(search_, &QLineEdit::returnPressed, this, [this] { place(tree_->currentItem()); });

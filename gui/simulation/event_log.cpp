@@ -1,6 +1,7 @@
 #include "simulation/event_log.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace devs::gui {
 namespace {
@@ -185,9 +186,9 @@ void EventLog::join(Stretch stretch) {
   }
   if (known_ && stretch.last == known_->after) {
     known_->after = stretch.after;
-    for (auto block = stretch.blocks.rbegin(); block != stretch.blocks.rend(); ++block) {
-      block->start = firstRow() - block->size;
-      known_->blocks.push_front(std::move(*block));
+    for (Block& block : std::views::reverse(stretch.blocks)) {
+      block.start = firstRow() - block.size;
+      known_->blocks.push_front(std::move(block));
     }
   } else {
     if (!known_ || stretch.after != known_->last) {

@@ -48,7 +48,7 @@ std::string exportRun(Replay& replay, const ExportRequest& request) {
       [&](std::string_view bytes) {
         // A table with a short interval can write for long between two rounds.
         replay.throwIfCancelled();
-        require(file.write(bytes.data(), std::ssize(bytes)) == std::ssize(bytes));
+        require(file.write(bytes.data(), static_cast<qint64>(bytes.size())) == std::ssize(bytes));
       },
       request.style);
 

@@ -10,7 +10,9 @@
 #include "window/workbench.h"
 
 #include <QAction>
+#include <QApplication>
 #include <QDockWidget>
+#include <QKeyEvent>
 #include <QMainWindow>
 #include <QMenu>
 #include <QStatusBar>
@@ -19,6 +21,25 @@ namespace devs::gui {
 namespace {
 
 constexpr int debuggerNoticeMilliseconds = 8000;
+
+/// On X11 a text field takes Ctrl+E for "end of line". This leaves an action's key to the action.
+class ShortcutKeeper : public QObject {
+public:
+  explicit ShortcutKeeper(QAction* action) : QObject(action), keys_(action->shortcut()) {
+    connect(qApp, &QApplication::focusChanged, this, [this](QWidget* /*old*/, QWidget* focused) {
+      if (focused != nullptr) {
+        focused->installEventFilter(this);
+      }
+    });
+  }
+
+  bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+    return event->type() == QEvent::ShortcutOverride && static_cast<QKeyEvent*>(event)->keyCombination() == keys_[0];
+  }
+
+private:
+  QKeySequence keys_;
+};
 
 template <class Slot>
 QAction* addDebuggerAction(Workbench& workbench, Menu menu, const char* name, const char* text,
@@ -35,8 +56,9 @@ void addRunExports(Workbench& workbench, const EventLog& log) {
     workbench.statusBar().showMessage(text, debuggerNoticeMilliseconds);
   });
   workbench.menu(Menu::Export).addSeparator();
-  addDebuggerAction(workbench, Menu::Export, "exportTrace", "Export &Trace…", Qt::CTRL | Qt::Key_E,
-                    [exporter] { exporter->exportCsv({}, Exporter::tr("Export Trace"), "trace"); });
+  QAction* trace = addDebuggerAction(workbench, Menu::Export, "exportTrace", "Export &Trace…", Qt::CTRL | Qt::Key_E,
+                                     [exporter] { exporter->exportCsv({}, Exporter::tr("Export Trace"), "trace"); });
+  new ShortcutKeeper(trace);
   addDebuggerAction(workbench, Menu::Export, "exportFilteredTrace", "Export Trace as &Filtered in the Log…", {},
                     [exporter, &log] {
                       exporter->exportCsv({.filter = log.filter()}, Exporter::tr("Export Filtered Trace"), "filtered");

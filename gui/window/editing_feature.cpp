@@ -7,6 +7,7 @@
 #include "model/json.h"
 #include "panels/model_tree.h"
 #include "window/features.h"
+#include "window/type_naming.h"
 #include "window/workbench.h"
 
 #include <QAbstractScrollArea>
@@ -37,7 +38,7 @@ public:
     paste_ = add(Menu::Edit, "paste", tr("&Paste"), Qt::CTRL | Qt::Key_V, "paste", &Self::paste);
     duplicate_ = add(Menu::Edit, "duplicate", tr("&Duplicate"), Qt::CTRL | Qt::Key_D, {}, &Self::duplicate);
     workbench.menu(Menu::Model).addSeparator();
-    group_ = add(Menu::Model, "group", tr("&Group"), Qt::CTRL | Qt::Key_G, "coupled", &Self::groupSelection);
+    group_ = add(Menu::Model, "group", tr("&Group…"), Qt::CTRL | Qt::Key_G, "coupled", &Self::groupSelection);
     ungroup_ =
         add(Menu::Model, "ungroup", tr("&Ungroup"), Qt::CTRL | Qt::SHIFT | Qt::Key_G, {}, &Self::ungroupSelection);
     unique_ = add(Menu::Model, "makeUnique", tr("Make Uni&que"), {}, {}, &Self::makeSelectionUnique);
@@ -140,8 +141,11 @@ private:
   }
 
   void groupSelection() {
-    change(tr("Group"),
-           [&](model::Model& draft, const std::string& level) { return Ids{group(draft, level, focus_.selection())}; });
+    if (const auto name = askNewTypeName(workbench_, tr("Group"), "Group")) {
+      change(tr("Group"), [&](model::Model& draft, const std::string& level) {
+        return Ids{group(draft, level, focus_.selection(), *name)};
+      });
+    }
   }
 
   void ungroupSelection() {

@@ -1,7 +1,6 @@
 #include "document/dialogs.h"
 #include "document/document.h"
 #include "document/focus.h"
-#include "editing/names.h"
 #include "scripting/script_panel.h"
 #include "scripting/specification.h"
 #include "scripting/templates.h"
@@ -9,6 +8,7 @@
 #include "simulation/run_controller.h"
 #include "theme/theme.h"
 #include "window/features.h"
+#include "window/type_naming.h"
 #include "window/workbench.h"
 
 #include <QAction>
@@ -25,31 +25,13 @@ namespace devs::gui {
 
 namespace {
 
-/// Asks until the name is one that a new type can have.
-std::optional<std::string> askNewTypeName(Workbench& workbench) {
-  const model::Model& model = workbench.document().model();
-  const QString title = ScriptPanel::tr("New Atomic");
-  std::optional<QString> typed = QString::fromStdString(FreshNames::forTypes(model).take("Atomic"));
-  while ((typed = workbench.dialogs().askText(title, ScriptPanel::tr("Name of the new type:"), *typed))) {
-    std::string name = typed->trimmed().toStdString();
-    if (!model::isName(name)) {
-      workbench.dialogs().showError(title, ScriptPanel::tr("A name cannot be empty, or contain '/' or '.'."));
-    } else if (model.findType(name) != nullptr) {
-      workbench.dialogs().showError(title, ScriptPanel::tr("The model already has a type '%1'.").arg(typed->trimmed()));
-    } else {
-      return name;
-    }
-  }
-  return std::nullopt;
-}
-
 void createAtomic(Workbench& workbench, ScriptTemplate kind) {
-  const std::optional<std::string> name = askNewTypeName(workbench);
+  const QString label = ScriptPanel::tr("New Atomic");
+  const std::optional<std::string> name = askNewTypeName(workbench, label, "Atomic");
   if (!name) {
     return;
   }
   Document& document = workbench.document();
-  const QString label = ScriptPanel::tr("New Atomic");
   document.undoStack().beginMacro(label);
   document.edit(label, [&](model::Model& model) { model.types.push_back(atomicFromTemplate(kind, *name)); });
   workbench.focus().requestComponent(*name);

@@ -15,6 +15,7 @@
 #include <QApplication>
 #include <QMenuBar>
 #include <QStatusBar>
+#include <QStyle>
 #include <QToolBar>
 
 #include <clocale>
@@ -45,6 +46,7 @@ Studio::Studio(Dialogs* dialogs) {
   parts_ = std::make_unique<Parts>(dialogs);
   parts_->standardDialogs.setWindow(&window());
   toolBar().setObjectName("mainToolBar");
+  toolBar().style()->polish(&toolBar()); // The style sheet knows it by that name.
   toolBar().setMovable(false);
   toolBar().setIconSize({18, 18});
   const auto showNotice = [this](const QString& text) { statusBar().showMessage(text, 8000); };

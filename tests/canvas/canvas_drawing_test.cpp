@@ -115,6 +115,8 @@ private Q_SLOTS:
     QCOMPARE(brief(Value::record({{"distribution", "exponential"}, {"mean", 8}})), "exponential(8)");
     QCOMPARE(brief(Value::list({1, "two\nlines", true})), "[1, two lines, true]");
     QCOMPARE(brief(std::string(1000, 'x')).size(), 28);
+    QCOMPARE(gui::canvas::briefSetting("=-g"), "-g");
+    QCOMPARE(gui::canvas::briefSetting("={distribution = 'uniform', min = a, max = 2 * a}"), "uniform(a, 2 * a)");
   }
 
   void messagesTravelRoundAfterRound() {

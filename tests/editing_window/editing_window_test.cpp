@@ -103,20 +103,23 @@ private Q_SLOTS:
     fixture.openJson(lineOfThree());
     selectFirstTwo(fixture);
     fixture.press("Ctrl+G");
-    QCOMPARE(contentsOf(fixture), "group c group>c ");
+    QCOMPARE(fixture.document().undoStack().count(), 0);
+    fixture.dialogs.answers = QStringList{"Pair"};
+    fixture.press("Ctrl+G");
+    QCOMPARE(contentsOf(fixture), "pair c pair>c ");
     QVERIFY(!fixture.find<QAction>("makeUnique")->isEnabled());
 
     fixture.press("Ctrl+C");
-    QVERIFY(fixture.focus().open("/group"));
+    QVERIFY(fixture.focus().open("/pair"));
     fixture.trigger("paste");
-    QCOMPARE(fixture.dialogs.errors, {"This cannot be pasted here: the type 'Group' would contain itself."});
+    QCOMPARE(fixture.dialogs.errors, {"This cannot be pasted here: the type 'Pair' would contain itself."});
 
     fixture.focus().up();
     fixture.trigger("duplicate");
     fixture.trigger("makeUnique");
-    QCOMPARE(fixture.focus().selectedComponent()->type, "Group2");
+    QCOMPARE(fixture.focus().selectedComponent()->type, "Pair2");
     fixture.trigger("ungroup");
-    QCOMPARE(contentsOf(fixture), "group c a b group>c a>b ");
+    QCOMPARE(contentsOf(fixture), "pair c a b pair>c a>b ");
   }
 };
 

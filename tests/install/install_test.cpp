@@ -32,9 +32,10 @@ class InstallTest : public QObject {
 
   Outcome runCounter(const QByteArray& input) {
     writeFile(folder_.filePath("in.csv"), input);
-    return start(prefix_ + "/bin/devs",
-                 {"run", "counter.json", "--input", "in.csv", "--watch", "/counter.total", "--table", "-", "--every", "10"},
-                 folder_.filePath("consumer"));
+    return start(
+        prefix_ + "/bin/devs",
+        {"run", "counter.json", "--input", "in.csv", "--watch", "/counter.total", "--table", "-", "--every", "10"},
+        folder_.filePath("consumer"));
   }
 
 private Q_SLOTS:

@@ -138,7 +138,8 @@ private Q_SLOTS:
       return exportRun(replay, {.path = path, .columns = {"/nowhere.n"}});
     }));
 
-    auto task = rig.run.replay([path](Replay& replay) { return exportRun(replay, {.path = path}); }, [](auto) {});
+    auto task =
+        rig.run.replay([path](Replay& replay) { return exportRun(replay, {.path = path}); }, [](const auto&) {});
     bool underWay = false;
     connect(task.get(), &ReplayTask::progressed, this, [&] { underWay = true; });
     QTRY_VERIFY_WITH_TIMEOUT(underWay, patience);

@@ -55,7 +55,7 @@ struct Rig {
   template <class Job> auto replayed(Job job) {
     std::optional<std::invoke_result_t<Job, gui::Replay&>> result;
     QString failure;
-    const auto task = run.replay(job, [&](auto value) { result = std::move(value); });
+    const auto task = run.replay(std::move(job), [&](auto value) { result = std::move(value); });
     QObject::connect(task.get(), &gui::ReplayTask::failed, [&](const QString& message) { failure = message; });
     if (!QTest::qWaitFor([&] { return result || !failure.isEmpty(); }, patience) || !result) {
       throw std::runtime_error(failure.toStdString());

@@ -1,5 +1,0 @@
-if(DEVS_BUILD_GUI)
-  add_executable(canvas_benchmark canvas_benchmark.cpp)
-  target_link_libraries(canvas_benchmark PRIVATE devs_canvas)
-  set_target_properties(canvas_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
-endif()

@@ -1,6 +1,0 @@
-if(DEVS_BUILD_GUI)
-  add_executable(editing_benchmark editing_benchmark.cpp)
-  target_link_libraries(editing_benchmark PRIVATE devs_document devs_editing)
-  set_target_properties(editing_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
-  add_dependencies(editing_benchmark devs_plugins)
-endif()

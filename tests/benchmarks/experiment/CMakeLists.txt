@@ -1,4 +1,0 @@
-add_executable(experiment_benchmark experiment_benchmark.cpp)
-target_link_libraries(experiment_benchmark PRIVATE devs_support)
-add_dependencies(experiment_benchmark devs)
-set_target_properties(experiment_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)

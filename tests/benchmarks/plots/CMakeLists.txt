@@ -1,5 +1,0 @@
-if(DEVS_BUILD_GUI)
-  add_executable(plots_benchmark plots_benchmark.cpp)
-  target_link_libraries(plots_benchmark PRIVATE devs_plots)
-  set_target_properties(plots_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
-endif()

@@ -1,6 +1,0 @@
-if(DEVS_BUILD_GUI)
-  add_executable(run_benchmark run_benchmark.cpp)
-  target_link_libraries(run_benchmark PRIVATE devs_window_fixture)
-  add_dependencies(run_benchmark devs_plugins)
-  set_target_properties(run_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
-endif()

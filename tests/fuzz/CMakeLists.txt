@@ -1,0 +1,10 @@
+add_library(fuzz_targets STATIC targets.cpp)
+target_link_libraries(fuzz_targets PRIVATE devs_model devs_trace devs_editing)
+target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+devs_add_tests(fuzz_targets devs_support)
+
+# Only the `fuzz` preset can link it.
+add_executable(fuzzer EXCLUDE_FROM_ALL fuzzer.cpp)
+target_link_libraries(fuzzer PRIVATE fuzz_targets)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+add_dependencies(fuzzer devs_plugins)

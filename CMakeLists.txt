@@ -3,6 +3,7 @@ project(DevsStudio VERSION 0.1.0 DESCRIPTION "Draw, run and study Parallel DEVS 
 
 option(DEVS_BUILD_GUI "Build the devs-studio window" ON)
 option(DEVS_BUILD_TESTS "Build the tests and benchmarks, which need the window" ON)
+option(DEVS_UNITY_BUILD "Compile several sources at once, so that heavy headers are read less often" ON)
 
 include(GNUInstallDirs)
 include(cmake/Conventions.cmake)

@@ -34,6 +34,7 @@ endfunction()
 function(devs_add_folder_library name)
   devs_folder_sources(sources)
   add_library(devs_${name} STATIC ${sources})
+  set_target_properties(devs_${name} PROPERTIES UNITY_BUILD ${DEVS_UNITY_BUILD})
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH parent)
   target_include_directories(devs_${name} PUBLIC ${parent})
   target_link_libraries(devs_${name} ${ARGN})
@@ -46,6 +47,7 @@ function(devs_add_plugin name)
   target_link_libraries(plugin_${name} PRIVATE devs::kernel)
   set_target_properties(plugin_${name} PROPERTIES
     OUTPUT_NAME ${name}
+    UNITY_BUILD ${DEVS_UNITY_BUILD}
     PREFIX ""
     CXX_VISIBILITY_PRESET hidden
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${DEVS_PLUGIN_DIR}

@@ -1,11 +1,15 @@
 #include "cli/arguments.h"
 
+#include "cli/files.h"
 #include "model/json.h"
 
 #include <QCoreApplication>
 
 #include <cmath>
+#include <cstring>
 #include <filesystem>
+
+#include <unistd.h>
 
 namespace devs::cli {
 namespace {
@@ -17,6 +21,16 @@ bool sameFile(const std::filesystem::path& one, const std::filesystem::path& oth
     return fs::is_regular_file(one, ignored) && fs::equivalent(one, other, ignored);
   }
   return fs::weakly_canonical(fs::absolute(one), ignored) == fs::weakly_canonical(fs::absolute(other), ignored);
+}
+
+/// Opening an output empties it, so all are tried before the first is opened.
+void requireWritable(const std::filesystem::path& path) {
+  std::error_code ignored;
+  const std::filesystem::path judged = exists(path, ignored) ? path : absolute(path).parent_path();
+  if (is_directory(path, ignored) || access(judged.c_str(), W_OK) != 0) {
+    throw std::runtime_error(path.string() +
+                             ": cannot be written: " + std::strerror(is_directory(path, ignored) ? EISDIR : errno));
+  }
 }
 
 } // namespace
@@ -54,12 +68,13 @@ void Arguments::parse(const QStringList& arguments) {
     throw UsageError(parser_.errorText().toStdString());
   }
   if (has("version")) {
-    parser_.showVersion();
+    OutputFile("-").write("devs " + QCoreApplication::applicationVersion().toStdString() + "\n");
+    std::exit(0);
   }
   if (has("help")) {
     const QString help = parser_.helpText();
     const QString usage = "Usage: devs " + arguments.first() + help.mid(help.indexOf(" [options]"));
-    std::fputs(usage.toUtf8().constData(), stdout);
+    OutputFile("-").write(usage.toStdString());
     std::exit(0);
   }
 }
@@ -147,6 +162,9 @@ void Arguments::checkOutputs(const QStringList& options) const {
   if (has("input")) {
     taken.emplace_back(text("input"), "the input");
   }
+  if (std::ranges::count_if(options, [&](const QString& option) { return text(option) == "-"; }) > 1) {
+    throw UsageError("only one of --" + options.join(", --").toStdString() + " can go to standard output");
+  }
   for (const QString& option : options) {
     if (!has(option) || text(option) == "-") {
       continue;
@@ -161,6 +179,7 @@ void Arguments::checkOutputs(const QStringList& options) const {
       throw UsageError(flag + " would overwrite " + clash->second + ", " + clash->first);
     }
     taken.emplace_back(text(option), "the file of " + flag);
+    requireWritable(text(option));
   }
 }
 

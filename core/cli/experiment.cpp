@@ -118,16 +118,13 @@ public:
   /// Adds the runs that are resumed to `results`.
   ExperimentFiles(const Arguments& call, const Study& study, Results& results)
       : results_(results), baseline_(baselineOf(call, study.design())) {
-    const int printed = (call.text("out") == "-") + (call.text("runs") == "-") + (call.text("differences") == "-");
-    if (printed > 1) {
-      throw UsageError("only one of --out, --runs and --differences can go to standard output");
-    }
+    const bool printsAnother = call.text("runs") == "-" || call.text("differences") == "-";
     ledger_.emplace(ledgerPath(call, study), study);
     if (call.has("resume")) {
       ledger_->resume(results);
       complain("resuming after " + std::to_string(results.finishedCount()) + " finished runs");
     }
-    if (call.has("out") || printed == 0) {
+    if (call.has("out") || !printsAnother) {
       estimates_.emplace(call.has("out") ? call.text("out") : "-", call.csvStyle());
     }
     if (call.has("differences")) {
@@ -172,12 +169,18 @@ public:
 private:
   /// Beside an output file or, with none, in the user's cache.
   QString ledgerPath(const Arguments& call, const Study& study) {
+    QStringList candidates;
     for (const char* option : {"runs", "out", "differences"}) {
       const QFileInfo file(QString::fromStdString(call.text(option)));
       const bool isPlain = !file.absoluteFilePath().startsWith("/dev/") && (file.isFile() || !file.exists());
       if (call.has(option) && call.text(option) != "-" && isPlain) {
-        return file.filePath() + ".resume";
+        candidates << file.filePath() + ".resume";
       }
+    }
+    if (!candidates.isEmpty()) {
+      // The call that was interrupted may have named fewer files.
+      const auto kept = std::ranges::find_if(candidates, [](const QString& path) { return QFile::exists(path); });
+      return call.has("resume") && kept != candidates.end() ? *kept : candidates.first();
     }
     ledgerIsCached_ = true;
     const QDir cache(QStandardPaths::writableLocation(QStandardPaths::CacheLocation));

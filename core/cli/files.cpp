@@ -11,11 +11,16 @@ namespace {
 
 std::atomic<bool> interrupted = false;
 
+/// To Qt, a name that starts with a colon is one of the program's own resources.
+QString fileNamed(const std::string& path) {
+  return QString::fromStdString(path.starts_with(':') ? "./" + path : path);
+}
+
 /// Hands a file's bytes to `read`.
 auto readWith(const std::string& path, auto read) {
   // Read in pieces, so that an endless device or pipe is refused too.
   constexpr auto largest = static_cast<qint64>(model::maxFileBytes);
-  QFile file(QString::fromStdString(path));
+  QFile file(fileNamed(path));
   if (!file.open(QIODevice::ReadOnly)) {
     throw std::runtime_error(path + ": cannot be read: " + file.errorString().toStdString());
   }
@@ -94,7 +99,7 @@ const std::atomic<bool>& interruption() {
 }
 
 OutputFile::OutputFile(const std::string& path)
-    : name_(path == "-" ? "standard output" : path), file_(path == "-" ? QString() : QString::fromStdString(path)) {
+    : name_(path == "-" ? "standard output" : path), file_(path == "-" ? QString() : fileNamed(path)) {
   const auto mode = QIODevice::WriteOnly | QIODevice::Unbuffered;
   if (!(path == "-" ? file_.open(fileno(stdout), mode) : file_.open(mode))) {
     throw std::runtime_error(name_ + ": cannot be written: " + file_.errorString().toStdString());

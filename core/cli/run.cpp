@@ -13,9 +13,6 @@
 namespace devs::cli {
 namespace {
 
-/// Stands for the file of a bare --summary, which prints a table for people to read.
-constexpr const char* readableSummary = "-readable";
-
 void declareRunOptions(Arguments& call) {
   call.addModel();
   call.addRunOptions();
@@ -24,28 +21,15 @@ void declareRunOptions(Arguments& call) {
   call.add("watch", "A column for --table, such as /clock.n. May be repeated.", "PATH.NAME");
   call.add("table", "Write the watched values as CSV, with a row for each step.", "CSV");
   call.add("every", "Give --table a row at this interval instead.", "T");
-  call.add("summary", "Print the blocks' results, such as utilisation; with a file, write them as CSV.", "[CSV]");
+  call.add("summary", "Print the blocks' results, such as utilisation.");
+  call.add("results", "Write the same results as CSV.", "CSV");
   call.add("stats", "Write the run's counts and timings as JSON.", "JSON");
   call.add("strict", "Verify that ta and output leave the state alone, and that script constants stay so.");
-}
-
-/// Qt's parser knows no option whose value may be left out.
-QStringList withSummaryFile(QStringList arguments) {
-  for (qsizetype index = 0; index < arguments.size(); ++index) {
-    const QString next = arguments.value(index + 1, "--");
-    if (arguments[index] == "--summary" && (next.startsWith("--") || next.endsWith(".json"))) {
-      arguments[index] += QString("=") + readableSummary;
-    }
-  }
-  return arguments;
 }
 
 void checkTableOptions(const Arguments& call) {
   if (call.has("table") != call.has("watch") || (call.has("every") && !call.has("table"))) {
     throw UsageError("--table and --watch need each other, and --every needs both");
-  }
-  if (call.text("table") == "-" && call.text("trace") == "-") {
-    throw UsageError("--trace and --table cannot both go to standard output");
   }
 }
 
@@ -85,9 +69,11 @@ public:
     if (call.has("table")) {
       table_.emplace(network, watched, every, tableFile_.emplace(call.text("table"), call.csvStyle()).writer);
     }
-    if (call.has("summary")) {
+    if (call.has("summary") || call.has("results")) {
       summary_.emplace(network, network.resolution().ticks(call.number("warmup").value_or(0)));
-      summaryFile_.emplace(call.text("summary") == readableSummary ? "-" : call.text("summary"), call.csvStyle());
+    }
+    if (call.has("results")) {
+      resultsFile_.emplace(call.text("results"), call.csvStyle());
     }
   }
 
@@ -97,6 +83,7 @@ public:
     }
     if (table_) {
       table_->attach(simulator);
+      table_->stopAt(interruption());
     }
     if (summary_) {
       summary_->attach(simulator);
@@ -105,7 +92,7 @@ public:
 
   /// Keeps what a run that did not finish has given so far.
   void flush() {
-    for (auto* csv : {&traceFile_, &tableFile_, &summaryFile_}) {
+    for (auto* csv : {&traceFile_, &tableFile_, &resultsFile_}) {
       if (*csv) {
         (*csv)->writer.flush();
       }
@@ -116,12 +103,12 @@ public:
     if (table_) {
       table_->close(end);
     }
+    if (resultsFile_) {
+      trace::writeSummary(summary_->rows(end), network_, resultsFile_->writer);
+    }
     flush();
-    if (summary_ && call_.text("summary") == readableSummary) {
-      summaryFile_->file.write(readableTable(summary_->rows(end), network_));
-    } else if (summary_) {
-      trace::writeSummary(summary_->rows(end), network_, summaryFile_->writer);
-      flush();
+    if (call_.has("summary")) {
+      OutputFile("-").write(readableTable(summary_->rows(end), network_));
     }
   }
 
@@ -130,7 +117,7 @@ private:
   const Network& network_;
   std::optional<CsvFile> traceFile_;
   std::optional<CsvFile> tableFile_;
-  std::optional<CsvFile> summaryFile_;
+  std::optional<CsvFile> resultsFile_;
   std::optional<trace::CsvTrace> trace_;
   std::optional<trace::RowObserver> rows_;
   std::optional<trace::WideTable> table_;
@@ -160,8 +147,8 @@ double takeSeconds(QElapsedTimer& timer) {
 int runCommand(const QStringList& arguments) {
   Arguments call("Runs a model to its end time, or until nothing is scheduled.");
   declareRunOptions(call);
-  call.parse(withSummaryFile(arguments));
-  call.checkOutputs({"trace", "table", "summary", "stats"});
+  call.parse(arguments);
+  call.checkOutputs({"trace", "table", "results", "stats"});
   checkTableOptions(call);
   const std::string path = call.modelPath();
   const model::BuildOptions buildOptions = call.buildOptions();
@@ -174,6 +161,9 @@ int runCommand(const QStringList& arguments) {
   auto [network, options, warnings] = buildLoaded(path, loadModel(path), library, buildOptions);
   const auto inputs = call.has("input") ? loadInputs(call.text("input"), *network) : std::vector<Input>();
   const Resolution resolution = network->resolution();
+  if (const auto warmup = call.number("warmup"); warmup && resolution.ticks(*warmup) >= options.until) {
+    throw UsageError("--warmup must be before the end time");
+  }
   options.seed = seed.value_or(options.seed);
   options.replication = replication.value_or(0);
   options.strict = call.has("strict");
@@ -204,17 +194,17 @@ int runCommand(const QStringList& arguments) {
     reports.attach(simulator);
     const std::atomic<bool>& interrupted = interruption();
     const double buildSeconds = takeSeconds(timer);
-    const bool finished = simulator.run(never, &interrupted);
+    simulator.run(never, &interrupted);
     const double simulateSeconds = takeSeconds(timer);
 
     reports.close(trace::closingTime(simulator));
     if (stats) {
       stats->write(statsJson(simulator, buildSeconds, simulateSeconds));
     }
-    if (!finished) {
+    if (interrupted) {
       complain(path + ": interrupted at time " + resolution.format(simulator.now().time));
     }
-    return finished ? 0 : interruptedStatus;
+    return interrupted ? interruptedStatus : 0;
   } catch (const RunError& error) {
     complain(path + ": " + error.what());
     reports.flush();

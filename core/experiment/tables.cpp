@@ -1,14 +1,20 @@
 #include "experiment/tables.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace devs::experiment {
 
 namespace {
 
+constexpr std::array ownColumns{"response", "n", "mean", "ci95_low", "ci95_high", "replication", "error"};
+
 void writeSweptNames(const Design& design, trace::CsvWriter& csv, const std::string& prefix = {}) {
   for (const Sweep& sweep : design.sweeps) {
-    csv.text(prefix + sweep.name);
+    // A root parameter may be named as one of the table's own columns is. It then goes by its full address.
+    const bool clashes = std::ranges::count(ownColumns, prefix + sweep.name) > 0;
+    csv.text(prefix + (clashes ? "/." : "") + sweep.name);
   }
 }
 

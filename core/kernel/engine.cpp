@@ -31,7 +31,7 @@ void Arena::place(ComponentId atomic, const std::function<void(Slot&)>& fill) {
 }
 
 Engine::Engine(NetworkPtr network, RunOptions options)
-    : network_(std::move(network)), topology_(network_->topology()), options_(std::move(options)), arena_(topology_) {
+    : network_(std::move(network)), topology_(*network_->topology_), options_(std::move(options)), arena_(topology_) {
   if (options_.maxRounds == 0) {
     options_.maxRounds =
         static_cast<std::uint32_t>(std::clamp<std::size_t>(10 * topology_.atomicCount, 100'000, 1U << 31));

@@ -118,7 +118,7 @@ NetworkBuilder::NetworkBuilder(Resolution resolution, const Ports& rootPorts) : 
   topology->resolution = resolution;
   topology->components.push_back({draft_->intern(""), draft_->intern(rootPorts), 0, rootComponent, 0});
   Draft::claim(topology->nodeCount, rootPorts.inputs.size() + rootPorts.outputs.size());
-  draft_->network = std::make_shared<Network>(std::move(topology));
+  draft_->network = std::shared_ptr<Network>(new Network(std::move(topology)));
 }
 
 NetworkBuilder::~NetworkBuilder() = default;

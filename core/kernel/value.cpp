@@ -9,7 +9,26 @@
 namespace devs {
 
 struct Value::Payload {
+  /// As if nothing were shared. It is bounded, as writing, comparing and freeing a value all recurse through it.
+  struct Extent {
+    std::size_t bytes = 0;
+    unsigned depth = 0;
+
+    void enclose(const Value& part, std::size_t nameBytes = 0) {
+      const Extent inner = part.isShared() ? part.data_.shared->extent : Extent{};
+      bytes += sizeof(Value) + nameBytes + inner.bytes;
+      depth = std::max(depth, inner.depth + 1);
+      if (depth > 256) {
+        throw std::length_error("a value may be nested at most 256 deep");
+      }
+      if (bytes > std::size_t{1} << 30) {
+        throw std::length_error("a list or record may hold at most 1 GiB");
+      }
+    }
+  };
+
   std::variant<std::string, std::vector<Value>, std::vector<Field>> contents;
+  Extent extent;
   std::atomic<std::size_t> owners = 1;
 };
 
@@ -44,11 +63,18 @@ bool sameNumber(const Value& left, const Value& right) {
 
 } // namespace
 
-Value::Value(std::string text) : data_{.shared = new Payload{std::move(text)}}, kind_(Kind::Text) {}
+Value::Value(std::string text) : kind_(Kind::Text) {
+  const Payload::Extent extent{.bytes = text.size()};
+  data_.shared = new Payload{std::move(text), extent};
+}
 
 Value Value::list(std::vector<Value> items) {
+  Payload::Extent extent;
+  for (const Value& item : items) {
+    extent.enclose(item);
+  }
   Value value;
-  value.data_.shared = new Payload{std::move(items)};
+  value.data_.shared = new Payload{std::move(items), extent};
   value.kind_ = Kind::List;
   return value;
 }
@@ -59,8 +85,12 @@ Value Value::record(std::vector<Field> fields) {
     std::ranges::stable_sort(fields, {}, &Field::name);
     fields.erase(std::ranges::unique(fields, {}, &Field::name).begin(), fields.end());
   }
+  Payload::Extent extent;
+  for (const Field& field : fields) {
+    extent.enclose(field.value, field.name.size());
+  }
   Value value;
-  value.data_.shared = new Payload{std::move(fields)};
+  value.data_.shared = new Payload{std::move(fields), extent};
   value.kind_ = Kind::Record;
   return value;
 }

@@ -98,9 +98,9 @@ void Engine::refuseEndlessStep(const std::string& symptom, const std::string& se
       culprits = due;
     }
   }
-  throw errorAt("zero-time loop: " + cause + ", and " + symptom + ". If the step is finite, raise " + setting +
-                    " in the model's simulation settings",
-                std::move(culprits));
+  throw ZeroTimeLoop(errorAt("zero-time loop: " + cause + ", and " + symptom + ". If the step is finite, raise " +
+                                 setting + " in the model's simulation settings",
+                             std::move(culprits)));
 }
 
 } // namespace devs::detail

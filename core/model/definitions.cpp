@@ -205,8 +205,12 @@ std::string Definitions::whyUnknown(const std::string& name) {
   if (!hint.empty() || prefix.empty() || std::ranges::any_of(library_.types(), isOfLibrary)) {
     return "unknown type " + quote(name) + hint;
   }
-  return "unknown type " + quote(name) + ": the plugin " + quote(prefix.substr(0, prefix.size() - 1)) +
-         " is not loaded; put it in a folder that DEVS_PLUGIN_PATH names";
+  std::string message = "unknown type " + quote(name) + ": the plugin " + quote(prefix.substr(0, prefix.size() - 1)) +
+                        " is not loaded; put it in a folder that DEVS_PLUGIN_PATH names";
+  for (const std::string& refusal : library_.refusals()) {
+    message += ". Refused: " + refusal;
+  }
+  return message;
 }
 
 void Definitions::findRoot() {

@@ -64,7 +64,7 @@ public:
   }
 
   void copy(void* storage, const void* original) override {
-    const Image image = stateAt(original).owner->capture(stateAt(original));
+    const Image image = stateAt(original).owner->capture(stateAt(original), !std::exchange(hasCopied_, true));
     ScriptState state{.owner = this, .signals = stateAt(original).signals};
     sandbox_.protect([&] {
       pushEmptyParameters();
@@ -220,7 +220,7 @@ private:
     if (program_.defines(Function::Init)) {
       digest(state, Function::Init);
       if (setup.environment.strict()) {
-        checkConstants(Function::Init);
+        checkConstants(program_.line(Function::Init));
       }
     }
   }
@@ -269,7 +269,7 @@ private:
     const bool readsOnly = function == Function::Ta || function == Function::Output;
     const Digests before = readsOnly ? digest(state, function) : Digests();
     run();
-    checkConstants(function);
+    checkConstants(program_.line(function));
     const Digests after = digest(state, function);
     if (readsOnly && before != after) {
       Digests changed;
@@ -302,18 +302,23 @@ private:
     return digests;
   }
 
-  void checkConstants(Function function) {
+  void checkConstants(int line) {
     sandbox_.protect([&] {
       if (const auto name = program_.constants.findChange(lua_)) {
-        failIn(function, "'" + *name +
-                             "' has changed, but what the top level defines is constant, as all atomics of the type "
-                             "share it: keep what changes in s");
+        sandbox_.fail("'" + *name +
+                          "' has changed, but what the top level defines is constant, as all atomics of the type "
+                          "share it: keep what changes in s",
+                      line);
       }
     });
   }
 
-  Image capture(const ScriptState& state) {
+  /// A copy runs the top level afresh, so the first atomic of a type must find that the original's is unchanged.
+  Image capture(const ScriptState& state, bool isFirst) {
     const std::scoped_lock turn(sandbox_.budget().copying);
+    if (isFirst) {
+      checkConstants(0);
+    }
     std::optional<Image> image;
     try {
       sandbox_.protect([&] {
@@ -351,6 +356,7 @@ private:
   lua_State* lua_;
   std::vector<std::string> parameterNames_;
   int refusal_ = LUA_NOREF;
+  bool hasCopied_ = false;
   std::deque<std::string> variableNames_;
   std::unordered_map<std::string_view, int> variableIndices_;
 };

@@ -21,6 +21,7 @@ public:
     if (info_.confluence == Confluence::Custom && !info_.hasConfluent) {
       trial.sandbox.fail("its confluence is 'custom', but the script has no function confluent", 0);
     }
+    info_.hasOpenState = true;
     info_.clock = definition_.clock;
     info_.stateSize = scriptStateSize();
   }

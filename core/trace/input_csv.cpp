@@ -4,6 +4,8 @@
 #include "trace/csv.h"
 #include "trace/sheet.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -26,6 +28,24 @@ Value numberFrom(std::string_view decimal) {
   }
   double real = 0;
   return std::from_chars(decimal.data(), end, real).ec == std::errc() ? Value(real) : Value();
+}
+
+/// Refuses a cell that would be read as a text, but was probably meant as something else.
+void refuseDoubtfulText(const Sheet::Row& row, const std::string& cell) {
+  static const std::array<std::pair<QRegularExpression, const char*>, 4> doubts{{
+      {QRegularExpression(R"(^[-+]?\d{1,3}(([.,' ])\d{3}(\2\d{3})+|[' ]\d{3})([.,]\d+)?$)"),
+       "it may be a text, or a number with thousands separators. Leave those out"},
+      {QRegularExpression(R"(^[-+]?\d+([.,]\d+)?\s?%$)", QRegularExpression::UseUnicodePropertiesOption),
+       "it may be a text, or a percentage. Format the cell as a number"},
+      {QRegularExpression(R"(^#(N/A|[A-Z/0]+[!?]|#+)$)"), "it may be a text, or a spreadsheet's error"},
+      {QRegularExpression(R"(^(\{\s*"|\[\s*[-\d"{[]))"), "it starts as JSON does, but is not valid"},
+  }};
+  const QString text = QString::fromStdString(std::string(trimmed(cell)));
+  for (const auto& [pattern, doubt] : doubts) {
+    if (pattern.match(text).hasMatch()) {
+      Sheet::refuse(row, "'" + text.left(60).toStdString() + "' is ambiguous: " + doubt);
+    }
+  }
 }
 
 class InputReader {
@@ -132,8 +152,12 @@ private:
     if (const std::string word = lowerCase(trimmed(cell)); word == "true" || word == "false") {
       return word == "true";
     }
-    const Value read = model::readCell(trimmed(cell));
-    return read.isText() ? Value(cell) : read;
+    Value read = model::readCell(trimmed(cell));
+    if (!read.isText()) {
+      return read;
+    }
+    refuseDoubtfulText(row, cell);
+    return cell;
   }
 
   Sheet sheet_;

@@ -19,13 +19,8 @@ std::vector<std::string> splitAtDots(std::string_view text) {
   return parts;
 }
 
-/// A script's variables are not known before it runs, so any name may be one.
 bool mayBeVariable(const AtomicType* type, const std::string& name) {
-  if (type == nullptr) {
-    return false;
-  }
-  const bool scripted = type->info().name.find('.') == std::string::npos && type->info().variables.empty();
-  return scripted || std::ranges::count(type->info().variables, name) > 0;
+  return type != nullptr && (type->info().hasOpenState || std::ranges::count(type->info().variables, name) > 0);
 }
 
 std::string namesOnOffer(const Network& network, ComponentId component) {
@@ -61,6 +56,12 @@ Value selectField(const Value& value, const std::string& field) {
 
 Probe resolveProbe(const Network& network, std::string_view address, std::string_view source) {
   const std::string quoted = "'" + std::string(address) + "'";
+  for (const std::string_view prefix : {"state:", "input:", "output:"}) {
+    if (address.starts_with(prefix)) {
+      source = prefix.substr(0, prefix.size() - 1);
+      address.remove_prefix(prefix.size());
+    }
+  }
   const std::vector<std::string> parts = splitAtDots(address);
   if (parts.size() < 2 || !address.starts_with('/') || std::ranges::count(parts, "") > 0) {
     throw std::invalid_argument(quoted + " is not a path and a name, such as /station.waiting");
@@ -86,6 +87,13 @@ Probe resolveProbe(const Network& network, std::string_view address, std::string
                                 namesOnOffer(network, *component));
   }
   return probe;
+}
+
+bool carriesLevels(const Network& network, Endpoint port) {
+  return std::ranges::any_of(network.upstreamOf(port), [&](const auto& route) {
+    const AtomicType* type = network.type(route.first.component);
+    return route.first.side == Side::Output && type != nullptr && type->info().holdsOutputs;
+  });
 }
 
 Value selectFields(const Value& value, std::span<const std::string> fields) {

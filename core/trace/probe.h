@@ -20,8 +20,12 @@ struct Probe {
 };
 
 /// Resolves "/station.waiting" or "/station.out.wait". The name is an output, else an input, else a state
-/// variable, unless `source` is "state", "input" or "output". Throws std::invalid_argument.
+/// variable, unless `source` or a prefix, as in "state:/door.open", is "state", "input" or "output".
+/// Throws std::invalid_argument.
 Probe resolveProbe(const Network& network, std::string_view address, std::string_view source = {});
+
+/// Whether a block that holds its outputs sends to or through the port.
+bool carriesLevels(const Network& network, Endpoint port);
 
 /// The part of `value` that `fields` lead to, or no value.
 Value selectFields(const Value& value, std::span<const std::string> fields);

@@ -16,7 +16,8 @@ std::string decode(std::string_view bytes) {
                          QStringDecoder::Flag::Stateless);
   const QString text = decoder(view);
   if (decoder.hasError() || text.contains(QChar(0))) {
-    throw CsvError("the file is not UTF-8 text. Save it as \"CSV UTF-8\"");
+    const qsizetype line = text.left(text.indexOf(QRegularExpression(R"([\x00\x{fffd}])"))).count('\n') + 1;
+    throw CsvError("line " + std::to_string(line) + " is not UTF-8 text. Save the file as \"CSV UTF-8\"");
   }
   return text.toStdString();
 }
@@ -92,9 +93,12 @@ private:
 
 enum class Spelling : std::uint8_t { NoNumber, Whole, DecimalPoint, DecimalComma, PointOrGrouping, CommaOrGrouping };
 
-/// A cell without its padding, or the no-break spaces with which some spreadsheets group digits.
+/// A cell without its padding, the no-break spaces with which some spreadsheets group digits, or a typographic minus.
 std::string numeral(std::string_view cell) {
   std::string text(trimmed(cell));
+  if (constexpr std::string_view minus = "\u2212"; text.starts_with(minus)) {
+    text.replace(0, minus.size(), "-");
+  }
   for (const std::string_view space : {"\u00a0", "\u202f"}) {
     for (std::size_t at = text.find(space); at != std::string::npos && text.size() < 64; at = text.find(space)) {
       text.erase(at, space.size());
@@ -163,10 +167,14 @@ Sheet::Sheet(std::string_view bytes, std::span<const std::string> columns) {
 
 bool Sheet::readBelowHeader(std::string_view text, std::span<const std::string> columns) {
   RowReader reader(text, separator_);
+  std::vector<Row> above;
   do {
     auto row = reader.next(false);
     if (!row) {
       return false;
+    }
+    if (row->cells.size() >= columns.size()) {
+      above.push_back(*row);
     }
     header_ = std::move(*row);
     for (std::string& name : header_.cells) {
@@ -178,6 +186,15 @@ bool Sheet::readBelowHeader(std::string_view text, std::span<const std::string> 
   }
 
   const auto filled = [](const std::string& cell) { return !trimmed(cell).empty(); };
+  for (const Row& row : above) {
+    const auto has = [&](const std::string& name) {
+      return *column(name) < row.cells.size() && filled(row.cells[*column(name)]);
+    };
+    if (std::ranges::all_of(columns, has) &&
+        spellingOf(numeral(row.cells[*column(columns.front())])) != Spelling::NoNumber) {
+      refuse(row, "it looks like data, but is above the header");
+    }
+  }
   while (auto row = reader.next(true)) {
     const auto beyondHeader = std::span(row->cells).subspan(std::min(row->cells.size(), header_.cells.size()));
     if (std::ranges::any_of(beyondHeader, filled)) {

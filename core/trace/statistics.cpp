@@ -58,7 +58,7 @@ void Tally::add(Ticks time, const Value& value) {
   if (!options_.isPort) {
     return;
   }
-  carriesSignals_ = carriesSignals_ || !signalCoefficients(value).empty();
+  options_.carriesLevels = options_.carriesLevels || !signalCoefficients(value).empty();
   if (time < options_.warmup || value.isNone()) {
     return;
   }
@@ -122,7 +122,7 @@ std::optional<double> Tally::result(Statistic statistic, Ticks end) const {
     return levelOf(held_, resolution_.units(std::max<Ticks>(end - heldSince_, 0)));
   }
   Totals totals = perMessage_;
-  if (!options_.isPort || carriesSignals_) {
+  if (!options_.isPort || options_.carriesLevels) {
     totals = overTime_;
     holdUntil(end, totals);
   }
@@ -178,8 +178,11 @@ std::vector<Probe> Statistics::shareTallies(const Network& network, Ticks warmup
     tallyOfResponse_.push_back(entry->second);
   }
   for (std::size_t index = 0; index < probes.size(); ++index) {
-    tallies_.emplace_back(network.resolution(),
-                          Tally::Options{probes[index].port.has_value(), warmup, percentiles[index]});
+    const std::optional<Endpoint>& port = probes[index].port;
+    tallies_.emplace_back(network.resolution(), Tally::Options{.isPort = port.has_value(),
+                                                               .warmup = warmup,
+                                                               .percentiles = percentiles[index],
+                                                               .carriesLevels = port && carriesLevels(network, *port)});
   }
   return probes;
 }

@@ -19,7 +19,7 @@ struct Statistic {
 
 /// Sums up the samples of one probe. What lies before `warmup` is left out, though a level set then still holds.
 ///
-/// A level (a state variable, or a port that carries signals) holds until its next sample: its mean is weighted
+/// A level (a state variable, or a port that carries levels) holds until its next sample: its mean is weighted
 /// by time, a value held for no time counts for nothing, and a signal is followed as a curve. On any other port
 /// each message counts once.
 class Tally {
@@ -29,6 +29,8 @@ public:
     Ticks warmup = 0;
     /// Percentiles are exact, which costs 8 bytes for each message.
     bool percentiles = false;
+    /// For a port. One that is sent a signal counts as such anyway.
+    bool carriesLevels = false;
   };
   Tally(Resolution resolution, Options options) : resolution_(resolution), options_(options) {}
 
@@ -58,7 +60,6 @@ private:
   mutable std::vector<double> samples_;
   Value held_;
   Ticks heldSince_ = 0;
-  bool carriesSignals_ = false;
 };
 
 struct Response {

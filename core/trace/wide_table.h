@@ -16,6 +16,8 @@ public:
 
   /// Call before the first round.
   void attach(Simulator& simulator);
+  /// No more rows are written once `flag` is set. A short interval can put very many between two rounds.
+  void stopAt(const std::atomic<bool>& flag) { stop_ = &flag; }
   /// Writes the rows that are left, up to and including `end`.
   void close(Ticks end);
   void onRound(const Simulator& simulator, const Round& round) override;
@@ -33,6 +35,7 @@ private:
   std::vector<Held> held_;
   Sampler sampler_;
   Ticks nextRow_ = 0;
+  const std::atomic<bool>* stop_ = nullptr;
 };
 
 } // namespace devs::trace

@@ -81,6 +81,8 @@ void Canvas::followEditor() {
   connect(&editor_.focus(), &Focus::componentRequested, this, &Canvas::addComponent);
 }
 
+void Canvas::finishTyping() { inlineEditor_->finish(true); }
+
 void Canvas::followLevel() {
   inlineEditor_->finish(false);
   activity_.clear();
@@ -256,6 +258,7 @@ void Canvas::editNote(Id note, const QRectF& box, const QString& text) {
 }
 
 void Canvas::renameSelection() {
+  finishTyping();
   const Node* node = editor_.selectedNode();
   if (!node || node->loose) {
     return;

@@ -40,6 +40,8 @@ public:
 
   /// Drops a drag and its preview.
   void cancel();
+  /// Enters a name or a note that is being typed, which may rebuild the diagram.
+  void finishTyping();
 
   /// A frame of another level, or of no run, shows nothing.
   void showFrame(const Frame& frame);

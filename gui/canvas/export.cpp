@@ -1,5 +1,6 @@
 #include "canvas/export.h"
 
+#include "base/replace_file.h"
 #include "canvas/editor.h"
 #include "canvas/lettering.h"
 #include "document/document.h"
@@ -9,7 +10,6 @@
 #include <QImage>
 #include <QPainter>
 #include <QPdfWriter>
-#include <QSaveFile>
 #include <QSvgGenerator>
 
 #include <algorithm>
@@ -98,9 +98,10 @@ void exportDiagram(const Document& document, const std::string& type, const QStr
   QBuffer bytes;
   bytes.open(QIODevice::WriteOnly);
   write(bytes, sheet);
-  QSaveFile file(path);
-  if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data()) != bytes.data().size() || !file.commit()) {
-    throw std::runtime_error("cannot write " + path.toStdString() + ": " + file.errorString().toStdString());
+  try {
+    replaceFile(path, bytes.data());
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error("cannot write " + path.toStdString() + ": " + error.what());
   }
 }
 

@@ -62,8 +62,13 @@ QAction* Pane::add(QList<QAction*>& menu, const QString& name, const QString& te
   if (!keys.isEmpty()) {
     action->setToolTip(QStringLiteral("%1 (%2)").arg(action->toolTip(), keys.toString(QKeySequence::NativeText)));
   }
-  connect(action, &QAction::triggered, canvas_, &Canvas::cancel);
-  connect(action, &QAction::triggered, this, run);
+  connect(action, &QAction::triggered, this, [this, action, run] {
+    canvas_->cancel();
+    canvas_->finishTyping();
+    if (action->isEnabled()) {
+      run();
+    }
+  });
   canvas_->addAction(action);
   conditions_.emplace_back(action, std::move(enabled));
   menu << action;
@@ -230,7 +235,7 @@ void Pane::showMenu(QPoint position) {
   static const QList<QStringList> forItems{
       {"openComponent", "rename", "portUp", "portDown", "addBlockAfter", "addWire"},
       {"cut", "copy", "duplicate", "delete"},
-      {"group", "ungroup", "makeTypeUnique", "saveToLibrary"},
+      {"group", "ungroup", "makeUnique", "saveToLibrary"},
       {"flip", "removeBends", "alignLeft", "alignTop", "distributeHorizontally", "distributeVertically"}};
   static const QList<QStringList> forWires{{"addBlock", "removeBends"}, {"delete"}};
   const Selected count = selected();

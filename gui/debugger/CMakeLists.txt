@@ -1,1 +1,1 @@
-devs_add_folder_library(debugger PUBLIC devs_document devs_simulation)
+devs_add_folder_library(debugger PUBLIC devs_document devs_simulation PRIVATE devs_parameters)

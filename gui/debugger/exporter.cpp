@@ -4,6 +4,7 @@
 #include "debugger/wording.h"
 #include "document/dialogs.h"
 #include "document/document.h"
+#include "document/saving.h"
 #include "simulation/run_controller.h"
 #include "trace/input_csv.h"
 
@@ -11,7 +12,6 @@
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QProgressBar>
-#include <QSaveFile>
 #include <QToolButton>
 
 namespace devs::gui {
@@ -43,13 +43,12 @@ Exporter::Exporter(RunController& run, Document& document, Dialogs& dialogs)
   });
 }
 
-QString Exporter::chooseFile(const QString& title, const QString& stem, const QString& filters, QString* chosenFilter) {
-  QString path = dialogs_.saveFile(title, document_.baseName() + "." + stem + ".csv", filters, chosenFilter);
-  if (QFileInfo::exists(path) && QFileInfo(path) == QFileInfo(document_.filePath())) {
+bool Exporter::mayWrite(const QString& title, const QString& path) {
+  const bool isModel = QFileInfo::exists(path) && QFileInfo(path) == QFileInfo(document_.filePath());
+  if (isModel) {
     dialogs_.showError(title, tr("%1 is the model's own file. Choose another name.").arg(path));
-    return {};
   }
-  return path;
+  return !isModel && !path.isEmpty();
 }
 
 void Exporter::exportCsv(ExportRequest request, const QString& title, const QString& stem) {
@@ -57,11 +56,10 @@ void Exporter::exportCsv(ExportRequest request, const QString& title, const QStr
     dialogs_.showError(title, tr("Another export is under way. Wait for it, or cancel it in the status bar."));
     return;
   }
-  const QString semicolons = tr("CSV with semicolons and decimal commas (*.csv)");
-  QString chosen;
-  request.path = chooseFile(title, stem, tr("CSV (*.csv)") + ";;" + semicolons, &chosen);
-  request.style = chosen == semicolons ? trace::CsvStyle::Semicolon : trace::CsvStyle::Comma;
-  if (!request.path.isEmpty()) {
+  const CsvTarget target = chooseCsvTarget(dialogs_, title, document_.baseName() + "." + stem + ".csv");
+  request.path = target.path;
+  request.style = target.style;
+  if (mayWrite(title, request.path)) {
     start(request);
   }
 }
@@ -89,9 +87,9 @@ void Exporter::start(const ExportRequest& request) {
   });
   connect(
       task_.get(), &ReplayTask::failed, this,
-      [this](const QString& message) {
+      [this, path = request.path](const QString& message) {
         end();
-        dialogs_.showError(tr("Nothing Was Exported"), message);
+        dialogs_.showError(tr("Nothing Was Exported"), tr("Cannot write %1: %2").arg(path, message));
       },
       Qt::QueuedConnection);
   progress_->setRange(0, progressNotches);
@@ -109,7 +107,7 @@ void Exporter::exportTable() {
   for (const model::Plot& plot : document_.model().plots) {
     for (const model::Series& series : plot.series) {
       if (plot.kind != "sequence") {
-        addresses << QString::fromStdString(series.address);
+        addresses << QString::fromStdString((series.source.empty() ? "" : series.source + ":") + series.address);
       }
     }
   }
@@ -123,15 +121,9 @@ void Exporter::exportTable() {
 void Exporter::saveJournal() {
   const QByteArray bytes = QByteArray::fromStdString(trace::writeInputs(run_.journal(), *run_.frame().network));
   const QString title = tr("Save Journal");
-  const QString path = chooseFile(title, "journal", tr("CSV (*.csv)"), nullptr);
-  if (path.isEmpty()) {
-    return;
-  }
-  QSaveFile file(path);
-  if (file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size() && file.commit()) {
+  const QString path = dialogs_.saveFile(title, document_.baseName() + ".journal.csv", tr("CSV (*.csv)"));
+  if (mayWrite(title, path) && saveBytes(dialogs_, title, path, bytes)) {
     Q_EMIT notice(tr("Saved %1. Replay it with devs run --input.").arg(path));
-  } else {
-    dialogs_.showError(title, tr("Cannot write %1: %2").arg(path, file.errorString()));
   }
 }
 

@@ -30,7 +30,7 @@ Q_SIGNALS:
   void notice(const QString& text);
 
 private:
-  QString chooseFile(const QString& title, const QString& stem, const QString& filters, QString* chosenFilter);
+  bool mayWrite(const QString& title, const QString& path);
   void start(const ExportRequest& request);
   void end();
 

@@ -3,7 +3,7 @@
 #include "debugger/wording.h"
 #include "document/dialogs.h"
 #include "document/focus.h"
-#include "model/json.h"
+#include "parameters/value_text.h"
 #include "simulation/run_controller.h"
 
 #include <QComboBox>
@@ -17,9 +17,7 @@ namespace devs::gui {
 namespace {
 
 /// With nothing typed it is `true`, which is what a bare `emit(port)` sends.
-Value typedValue(const QString& text) {
-  return text.trimmed().isEmpty() ? Value(true) : model::readCell(text.trimmed().toStdString());
-}
+Value typedValue(const QString& text) { return text.trimmed().isEmpty() ? Value(true) : readTypedValue(text); }
 
 QString readingOf(const QString& text) {
   constexpr std::array kinds{"", "a boolean", "an integer", "a real", "a text", "a list", "a record"};

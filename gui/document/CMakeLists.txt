@@ -1,1 +1,1 @@
-devs_add_folder_library(document PUBLIC devs_editing devs_model devs_script devs_theme)
+devs_add_folder_library(document PUBLIC devs_editing devs_model devs_script devs_theme devs_trace)

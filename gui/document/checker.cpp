@@ -1,70 +1,20 @@
 #include "document/checker.h"
 
-#include "script/interrupt.h"
+#include "base/background.h"
 #include "script/stuck.h"
 
-#include <condition_variable>
-#include <mutex>
-#include <thread>
-
 namespace devs::gui {
-
-using namespace std::chrono_literals;
-
-/// All that the thread shares with the checker, which it may outlive.
-class Checker::Job {
-public:
-  explicit Job(Checker& checker) : checker_(&checker) {}
-
-  void run(const model::Model& model, const Library& library, const script::Limits& limits) {
-    const script::StuckHandler stuck(
-        [this](const std::string& message, const std::string&) { report({.faults = {{.message = message}}}); });
-    const script::InterruptScope interruptible(stop_.get_token());
-    try {
-      report(model::inspectModel(model, library, limits));
-    } catch (const std::exception& error) {
-      report({.faults = {{.message = error.what()}}});
-    }
-  }
-
-  /// Its result is no longer wanted, so a script that runs away need not hold up the next check.
-  void interrupt() { stop_.request_stop(); }
-
-  /// Gives the thread a moment to end, so that an ordinary check does not run on into the program's exit.
-  void abandon() {
-    interrupt();
-    std::unique_lock lock(mutex_);
-    reported_.wait_for(lock, 1s, [this] { return checker_ == nullptr; });
-    checker_ = nullptr;
-  }
-
-private:
-  void report(model::Report result) {
-    const std::lock_guard lock(mutex_);
-    if (Checker* checker = std::exchange(checker_, nullptr)) {
-      QMetaObject::invokeMethod(
-          checker, [checker, result = std::move(result)]() mutable { checker->finish(std::move(result)); },
-          Qt::QueuedConnection);
-    }
-    reported_.notify_all();
-  }
-
-  std::mutex mutex_;
-  std::condition_variable reported_;
-  Checker* checker_;
-  std::stop_source stop_;
-};
 
 Checker::Checker(const Document& document, std::function<void(model::Report)> deliver)
     : document_(document), deliver_(std::move(deliver)) {
   pause_.setSingleShot(true);
-  pause_.setInterval(150ms);
+  pause_.setInterval(150);
   connect(&pause_, &QTimer::timeout, this, &Checker::start);
 }
 
 Checker::~Checker() {
   if (job_) {
-    job_->abandon();
+    job_->close();
   }
 }
 
@@ -81,15 +31,23 @@ void Checker::start() {
     return;
   }
   wanted_ = false;
-  job_ = std::make_shared<Job>(*this);
-  std::thread([job = job_, model = document_.snapshot(), library = document_.library(),
-               limits = document_.scriptLimits()] {
-    job->run(*model, *library, limits);
-  }).detach();
+  job_ = std::make_shared<Channel>();
+  const auto report = [this, job = job_](model::Report result) {
+    job->post([this, result = std::move(result)]() mutable { finish(std::move(result)); });
+  };
+  job_->start([report, model = document_.snapshot(), library = document_.library(), limits = document_.scriptLimits()] {
+    const script::StuckHandler stuck(
+        [&](const std::string& message, const std::string&) { report({.faults = {{.message = message}}}); });
+    try {
+      report(model::inspectModel(*model, *library, limits));
+    } catch (const std::exception& error) {
+      report({.faults = {{.message = error.what()}}});
+    }
+  });
 }
 
 void Checker::finish(model::Report result) {
-  job_.reset();
+  std::exchange(job_, nullptr)->close();
   if (wanted_) {
     pause_.start();
   } else {

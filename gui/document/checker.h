@@ -7,6 +7,8 @@
 
 namespace devs::gui {
 
+class Channel;
+
 /// Checks a document on another thread, soon after the edits pause. A check that is stuck in Lua is abandoned.
 class Checker : public QObject {
 public:
@@ -18,7 +20,6 @@ public:
   [[nodiscard]] bool isIdle() const { return !wanted_ && !job_; }
 
 private:
-  class Job;
   void start();
   void finish(model::Report result);
 
@@ -26,7 +27,7 @@ private:
   std::function<void(model::Report)> deliver_;
   QTimer pause_;
   bool wanted_ = false;
-  std::shared_ptr<Job> job_;
+  std::shared_ptr<Channel> job_;
 };
 
 } // namespace devs::gui

@@ -156,16 +156,6 @@ bool Document::editType(const std::string& type, const QString& label,
   return edit(label, onType, mergeKey);
 }
 
-void Document::amend(const QString& label, const std::function<void(model::Model&)>& function) {
-  if (state_->undoStack.count() != 0) {
-    edit(label, function);
-  } else if (const Delta delta = state_->tryOnDraft(function); !delta.empty()) {
-    Q_EMIT aboutToChange();
-    state_->apply(delta, Delta::After);
-    state_->announce();
-  }
-}
-
 void Document::reset(model::Model model, const QString& filePath) {
   Q_EMIT aboutToChange();
   state_->model = std::move(model);

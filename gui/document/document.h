@@ -52,9 +52,6 @@ public:
   /// The same for one type. Does nothing if the model has no such type.
   bool editType(const std::string& type, const QString& label, const std::function<void(model::Type&)>& function,
                 const QString& mergeKey = {});
-  /// Changes the model with no undo step, leaving it unmodified, as when a file with no positions is first laid out.
-  /// Once there is anything to undo or redo, it is an ordinary edit.
-  void amend(const QString& label, const std::function<void(model::Model&)>& function);
 
   /// Replaces the model and forgets the undo history. `filePath` is empty for a model that has no file yet.
   void reset(model::Model model, const QString& filePath = {});

@@ -86,6 +86,7 @@ bool Files::saveAs() {
 }
 
 bool Files::mayDiscard() {
+  Q_EMIT aboutToDiscard();
   if (!document_.isModified()) {
     return true;
   }

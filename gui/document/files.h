@@ -32,6 +32,8 @@ public:
   static void clearRecent();
 
 Q_SIGNALS:
+  /// Whatever is still being typed must be entered now, to count as unsaved work.
+  void aboutToDiscard();
   /// For the status bar.
   void notice(const QString& text);
 

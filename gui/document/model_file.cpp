@@ -1,9 +1,10 @@
 #include "document/model_file.h"
 
+#include "base/replace_file.h"
 #include "model/json.h"
 
+#include <QFile>
 #include <QFileInfo>
-#include <QSaveFile>
 
 namespace devs::gui {
 
@@ -27,11 +28,7 @@ model::Model parseModel(const QByteArray& bytes) {
 
 QByteArray writeModelFile(const QString& path, const model::Model& model) {
   QByteArray bytes = QByteArray::fromStdString(model::writeModel(model));
-  QSaveFile file(path);
-  // Qt 6.4's commit() overlooks a failure of its own last flush, and would put a cut-off file in place.
-  if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.flush() || !file.commit()) {
-    throw std::runtime_error(file.errorString().toStdString());
-  }
+  replaceFile(path, bytes);
   return bytes;
 }
 

@@ -65,7 +65,10 @@ bool Recovery::offerLostWork() {
         tr("DEVS Studio ended before “%1” was saved. Recover it as it was on %2?")
             .arg(origin.value("name").toString(), QLocale().toString(copy.lastModified(), QLocale::ShortFormat));
     const int answer = dialogs_.ask(tr("Recover Unsaved Work"), question, {tr("Recover"), tr("Discard"), tr("Later")});
-    if (answer == 0 && recover(stem, origin.value("path").toString())) {
+    // If the file has been saved since, the copy opens untitled so that saving it cannot undo that.
+    const QFileInfo original(origin.value("path").toString());
+    const bool superseded = original.exists() && original.lastModified() > copy.lastModified();
+    if (answer == 0 && recover(stem, superseded ? QString() : original.filePath())) {
       return true;
     }
     if (answer == 1) {

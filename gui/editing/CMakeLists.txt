@@ -1,1 +1,1 @@
-devs_add_folder_library(editing PUBLIC devs_model Qt6::Core)
+devs_add_folder_library(editing PUBLIC devs_base devs_model)

@@ -15,7 +15,13 @@ public:
     const std::size_t suffix = address.use == Address::Use::Response ? text.rfind(':')
                                : address.use == Address::Use::Sweep  ? text.find('=')
                                                                      : std::string::npos;
-    const std::string_view target = std::string_view(text).substr(0, suffix);
+    // A response may start with its source, as in "state:/door.open:mean".
+    const std::size_t colon = address.use == Address::Use::Response && !text.starts_with('/') ? text.find(':') : suffix;
+    const std::size_t start = colon < suffix ? colon + 1 : 0;
+    if (start > 0) {
+      address.source = text.substr(0, colon);
+    }
+    const std::string_view target = std::string_view(text).substr(0, suffix).substr(start);
     const bool isRootParameter = !target.starts_with('/');
     if (isRootParameter && address.use != Address::Use::Sweep) {
       return true;
@@ -29,7 +35,7 @@ public:
       return false;
     }
     if (address.path != before.path || address.name != before.name) {
-      text.replace(0, length, isRootParameter ? address.name : spell(address));
+      text.replace(start, length, isRootParameter ? address.name : spell(address));
     }
     return true;
   }

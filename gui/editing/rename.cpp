@@ -104,8 +104,8 @@ private:
     if (address.types.back() != &type_ || address.name != from_) {
       return false;
     }
-    if (address.use == Address::Use::Sweep || address.use == Address::Use::Response) {
-      return side_ == (address.use == Address::Use::Sweep ? Side::Parameter : Side::Output);
+    if (address.use == Address::Use::Sweep) {
+      return side_ == Side::Parameter;
     }
     if (side_ == Side::Output) {
       return address.source.empty() || address.source == "output";

@@ -1,11 +1,11 @@
 #include "editing/user_library.h"
 
+#include "base/replace_file.h"
 #include "editing/names.h"
 #include "editing/types.h"
 #include "model/json.h"
 
 #include <QDir>
-#include <QSaveFile>
 #include <QStandardPaths>
 
 namespace devs::gui {
@@ -77,10 +77,10 @@ void UserLibrary::save(const model::Model& model, const std::string& type) const
   saved.root = FreshNames::forTypes(saved).take("Library");
   saved.types.push_back({.name = saved.root, .components = {{.name = freshComponentName({}, type), .type = type}}});
 
-  const QByteArray bytes = QByteArray::fromStdString(model::writeModel(saved));
-  QSaveFile file(fileOf(type));
-  if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit()) {
-    throw EditError("'" + file.fileName().toStdString() + "' cannot be written: " + file.errorString().toStdString());
+  try {
+    replaceFile(fileOf(type), QByteArray::fromStdString(model::writeModel(saved)));
+  } catch (const std::runtime_error& error) {
+    throw EditError("'" + fileOf(type).toStdString() + "' cannot be written: " + error.what());
   }
 }
 

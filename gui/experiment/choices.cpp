@@ -1,10 +1,10 @@
 #include "experiment/choices.h"
 
+#include "base/background.h"
 #include "document/document.h"
 #include "model/build.h"
 #include "plots/quantities.h"
 #include "script/stuck.h"
-#include "simulation/background.h"
 #include "trace/probe.h"
 
 #include <QDeadlineTimer>
@@ -162,7 +162,7 @@ void ResponseFinder::search() {
       Q_EMIT found();
     });
   };
-  startDetached(
+  channel_->start(
       [report, model = document_.snapshot(), library = document_.library(), limits = document_.scriptLimits()] {
         const script::StuckHandler stuck(
             [&](const std::string& /*message*/, const std::string& /*path*/) { report({}, tr("A script is stuck")); });

@@ -1,16 +1,16 @@
 #include "experiment/findings_view.h"
 
-#include "document/dialogs.h"
+#include "document/saving.h"
 #include "experiment/response_figure.h"
 #include "experiment/tables.h"
 #include "plots/chart_view.h"
+#include "plots/figure_saving.h"
 
 #include <QAction>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QHeaderView>
 #include <QPushButton>
-#include <QSaveFile>
 #include <QScrollArea>
 #include <QTabWidget>
 #include <QTableView>
@@ -59,15 +59,6 @@ QComboBox* makeChooser(const char* name, const QString& toolTip) {
   chooser->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   chooser->setMinimumContentsLength(16);
   return chooser;
-}
-
-/// Replaces the file only once `write` has succeeded.
-void saveWith(Dialogs& dialogs, const QString& title, const QString& path,
-              const std::function<bool(QIODevice&)>& write) {
-  QSaveFile file(path);
-  if (!path.isEmpty() && !(file.open(QIODevice::WriteOnly) && write(file) && file.commit())) {
-    dialogs.showError(title, FindingsView::tr("Cannot write %1: %2").arg(path, file.errorString()));
-  }
 }
 
 } // namespace
@@ -209,17 +200,8 @@ void FindingsView::openRun() {
 }
 
 void FindingsView::exportTable() {
-  // The results may be replaced while the dialog is open.
-  const Findings findings = findings_;
   const bool runs = tabs_->currentIndex() == RunsPage;
-  const QString title = tr("Export Experiment");
-  const QString semicolons = tr("CSV with semicolons and decimal commas (*.csv)");
-  QString filter;
-  const QString path =
-      dialogs_.saveFile(title, runs ? "runs.csv" : "experiment.csv", tr("CSV (*.csv);;") + semicolons, &filter);
-  saveWith(dialogs_, title, path, [&](QIODevice& file) {
-    trace::CsvWriter csv([&](std::string_view bytes) { file.write(QByteArrayView(bytes).toByteArray()); },
-                         filter == semicolons ? trace::CsvStyle::Semicolon : trace::CsvStyle::Comma);
+  const auto write = [runs, findings = findings_](trace::CsvWriter& csv) {
     if (runs) {
       experiment::RunTable(*findings.results, csv).finish();
     } else if (findings.baseline) {
@@ -227,19 +209,10 @@ void FindingsView::exportTable() {
     } else {
       experiment::writeEstimates(*findings.results, csv);
     }
-    return true;
-  });
+  };
+  saveCsv(dialogs_, tr("Export Experiment"), runs ? "runs.csv" : "experiment.csv", write);
 }
 
-void FindingsView::saveChart(const ChartView& chart) {
-  ChartView page;
-  page.resize(720, 400);
-  page.setFigure(chart.figure(), {}, Scheme::Light);
-  const QString title = tr("Save Chart");
-  const QString path = dialogs_.saveFile(title, "experiment", tr("PNG image (*.png);;PDF document (*.pdf)"));
-  const bool pdf = path.endsWith(".pdf", Qt::CaseInsensitive);
-  saveWith(dialogs_, title, path,
-           [&](QIODevice& file) { return page.write(file, pdf ? ChartView::Format::Pdf : ChartView::Format::Png); });
-}
+void FindingsView::saveChart(const ChartView& chart) { saveFigure(dialogs_, "experiment", chart.figure(), {720, 400}); }
 
 } // namespace devs::gui

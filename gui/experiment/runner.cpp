@@ -1,9 +1,9 @@
 #include "experiment/runner.h"
 
+#include "base/background.h"
 #include "document/document.h"
 #include "experiment/pool.h"
 #include "script/stuck.h"
-#include "simulation/background.h"
 
 #include <QDeadlineTimer>
 #include <QThread>

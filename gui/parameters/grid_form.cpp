@@ -8,6 +8,7 @@
 #include <QFile>
 #include <QFileInfo>
 #include <QHeaderView>
+#include <QPointer>
 #include <QTableView>
 #include <QToolButton>
 #include <QVBoxLayout>
@@ -191,8 +192,11 @@ private:
   }
 
   void importCsv() {
-    QFile file(chooseCsv_());
-    if (file.fileName().isEmpty()) {
+    // The selection may change while the dialog is open, which deletes this form.
+    const QPointer<QWidget> alive = this;
+    const ParameterEditor::ChooseCsv choose = chooseCsv_;
+    QFile file(choose());
+    if (!alive || file.fileName().isEmpty()) {
       return;
     }
     const QString name = QFileInfo(file).fileName();

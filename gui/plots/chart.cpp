@@ -1,5 +1,6 @@
 #include "plots/chart.h"
 
+#include "plots/figure_saving.h"
 #include "plots/figures.h"
 #include "plots/plot_edits.h"
 #include "plots/sequence_chart.h"
@@ -7,7 +8,6 @@
 #include "series/histogram.h"
 #include "simulation/run_controller.h"
 
-#include <QSaveFile>
 #include <QTimer>
 
 namespace devs::gui {
@@ -170,15 +170,11 @@ void Chart::redrawSoon() {
   }
 }
 
-QString Chart::save(const QString& path, Format format) const {
+void Chart::save(Dialogs& dialogs, const QString& suggestedName) const {
   const QSize page(std::max(width(), 720), std::max(height(), 400));
   Figure saved = completeFigure(page.width());
   saved.readsValues = false;
-  ChartView view;
-  view.resize(page);
-  view.setFigure(std::move(saved), {}, Scheme::Light);
-  QSaveFile file(path);
-  return file.open(QIODevice::WriteOnly) && view.write(file, format) && file.commit() ? QString() : file.errorString();
+  saveFigure(dialogs, suggestedName, std::move(saved), page);
 }
 
 } // namespace devs::gui

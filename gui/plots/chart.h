@@ -5,6 +5,8 @@
 
 namespace devs::gui {
 
+class Dialogs;
+
 class RunController;
 class TimeAxis;
 
@@ -18,8 +20,8 @@ public:
   [[nodiscard]] const model::Plot& plot() const { return plot_; }
   /// Takes in the run as it is now.
   virtual void refresh() { redraw(); }
-  /// Saves what is in view, in light colours, replacing the file only when all is written. Returns why not, if not.
-  [[nodiscard]] QString save(const QString& path, Format format) const;
+  /// Asks for a file, and saves what is in view.
+  void save(Dialogs& dialogs, const QString& suggestedName) const;
 
 protected:
   Chart(model::Plot plot, RunController& run, TimeAxis& axis);

@@ -19,21 +19,6 @@ void editPlot(Document& document, std::size_t index, const QString& label,
   document.edit(label, [&](model::Model& model) { function(model.plots.at(index)); });
 }
 
-void saveChart(const Chart& chart, const Document& document, Dialogs& dialogs) {
-  const QString title = ChartMenu::tr("Save Chart");
-  const QString path = dialogs.saveFile(title, document.baseName() + QStringLiteral("-chart"),
-                                        ChartMenu::tr("PNG image (*.png);;PDF document (*.pdf)"));
-  if (path.isEmpty()) {
-    return;
-  }
-  const bool pdf = path.endsWith(QStringLiteral(".pdf"), Qt::CaseInsensitive);
-  if (!pdf && !path.endsWith(QStringLiteral(".png"), Qt::CaseInsensitive)) {
-    dialogs.showError(title, ChartMenu::tr("A chart is saved as .png or .pdf, so %1 was not written.").arg(path));
-  } else if (const QString why = chart.save(path, pdf ? Chart::Format::Pdf : Chart::Format::Png); !why.isEmpty()) {
-    dialogs.showError(title, ChartMenu::tr("Cannot write %1: %2").arg(path, why));
-  }
-}
-
 /// The plot's own series, and then those of other plots or, for a sequence chart, the open level's components.
 model::Plot choicesFor(const model::Plot& plot, const model::Model& model, const Focus& focus) {
   model::Plot choices = plot;
@@ -78,7 +63,7 @@ ChartMenu::ChartMenu(Document& document, Focus& focus, Dialogs& dialogs, Chart& 
     }
   })->setObjectName(QStringLiteral("setChartTitle"));
   addAction(gui::icon(QStringLiteral("save")), tr("Save as PNG or PDF…"), &chart, [this, &chart] {
-    saveChart(chart, document_, dialogs_);
+    chart.save(dialogs_, document_.baseName() + "-chart");
   })->setObjectName(QStringLiteral("saveChart"));
   QAction* earlier = addAction(tr("Move Earlier"), this, [this] {
     document_.edit(tr("Move chart"),

@@ -13,12 +13,9 @@ namespace {
 /// QCustomPlot refuses ranges much beyond this.
 constexpr double largestDrawn = 1e200;
 
-bool comesFromSignalBlock(const Network& network, const model::Series& series) {
+bool isLevelPort(const Network& network, const model::Series& series) {
   const auto port = trace::resolveProbe(network, series.address, series.source).port;
-  return port && std::ranges::any_of(network.upstreamOf(*port), [&](const auto& route) {
-           const AtomicType* type = network.type(route.first.component);
-           return route.first.side == Side::Output && type != nullptr && type->info().name.starts_with("signal.");
-         });
+  return port && trace::carriesLevels(network, *port);
 }
 
 bool hasLevels(const Series& series) { return series.has(Sample::Kind::Number) || series.has(Sample::Kind::Signal); }
@@ -190,7 +187,7 @@ std::vector<Plotted> plottedSeries(const model::Plot& plot, const Recording& rec
                 .series = recording.find(keyOf(entry)),
                 .refusal = QString::fromStdString(recording.refusal(keyOf(entry)))};
     if (one.series != nullptr && one.series->source() == Series::Source::Port && network != nullptr) {
-      one.held = plot.kind == "steps" || one.series->has(Sample::Kind::Signal) || comesFromSignalBlock(*network, entry);
+      one.held = plot.kind == "steps" || one.series->has(Sample::Kind::Signal) || isLevelPort(*network, entry);
     }
     plotted.push_back(std::move(one));
   }

@@ -100,26 +100,27 @@ QToolBar* PlotsPanel::makeTools() {
   addNewChartButton(*tools);
   const auto add = [&](const char* name, const char* iconName, const QString& text, const auto& slot) {
     QAction* action = tools->addAction(icon(QString::fromLatin1(iconName)), text);
+    addAction(action);
     action->setObjectName(QString::fromLatin1(name));
     connect(action, &QAction::triggered, this, slot);
     return action;
   };
-  add("zoomTimeIn", "chart-zoom-in", tr("Zoom in. The wheel zooms too, and a drag pans."), [this] { axis_.zoom(0.5); });
-  add("zoomTimeOut", "chart-zoom-out", tr("Zoom out"), [this] { axis_.zoom(2); });
-  add("showWholeRun", "chart-whole", tr("Show the whole run"), [this] { axis_.showWholeRun(); });
-  QAction* follow = add("followRun", "chart-follow", tr("Follow the run with a sliding window"),
+  add("zoomTimeIn", "chart-zoom-in", tr("Zoom In on Time"), [this] { axis_.zoom(0.5); });
+  add("zoomTimeOut", "chart-zoom-out", tr("Zoom Out on Time"), [this] { axis_.zoom(2); });
+  add("showWholeRun", "chart-whole", tr("Show the Whole Run"), [this] { axis_.showWholeRun(); });
+  QAction* follow = add("followRun", "chart-follow", tr("Follow the Run"),
                         [this](bool on) { axis_.setMode(on ? TimeAxis::Mode::Follow : TimeAxis::Mode::Fixed); });
   follow->setCheckable(true);
   connect(&axis_, &TimeAxis::changed, follow,
           [this, follow] { follow->setChecked(axis_.mode() == TimeAxis::Mode::Follow); });
-  showStatistics_ =
-      add("showStatistics", "chart-statistics", tr("Statistics of the plotted series"), &PlotsPanel::showPage);
+  showStatistics_ = add("showStatistics", "chart-statistics", tr("Statistics"), &PlotsPanel::showPage);
   showStatistics_->setCheckable(true);
   return tools;
 }
 
 void PlotsPanel::addNewChartButton(QToolBar& tools) {
-  auto* menu = new QMenu(this);
+  auto* menu = new QMenu(tr("Add Chart"), this);
+  addAction(menu->menuAction());
   for (const auto& [kind, label] :
        {std::pair(plot_kind::time, tr("Chart over Time")), std::pair(plot_kind::histogram, tr("Histogram")),
         std::pair(plot_kind::xy, tr("One Variable against Another")),

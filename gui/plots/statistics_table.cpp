@@ -58,7 +58,9 @@ std::vector<QStringList> tallyRun(Replay& replay, const std::vector<Subject>& su
     QStringList cells{subjects[index].name};
     for (const char* name : {"mean", "min", "max", "p50", "p90", "p95", "p99", "count"}) {
       const auto statistic = trace::Statistic::parse(name);
-      const bool applies = options.percentiles || statistic.kind != trace::Statistic::Kind::Percentile;
+      using Kind = trace::Statistic::Kind;
+      const bool applies =
+          statistic.kind == Kind::Percentile ? options.percentiles : statistic.kind != Kind::Count || options.isPort;
       const auto result = applies ? tallies[index].result(statistic, through.time) : std::nullopt;
       cells << (result ? numberText(*result) : QStringLiteral("–"));
     }

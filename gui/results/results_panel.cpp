@@ -1,6 +1,6 @@
 #include "results/results_panel.h"
 
-#include "document/dialogs.h"
+#include "document/saving.h"
 #include "parameters/value_text.h"
 #include "results/results_view.h"
 #include "simulation/run_controller.h"
@@ -10,7 +10,6 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
-#include <QSaveFile>
 #include <QToolButton>
 
 namespace devs::gui {
@@ -146,24 +145,9 @@ void ResultsPanel::showRows() {
 }
 
 void ResultsPanel::exportRows() {
-  // The run may change while the dialog is open.
-  const std::vector<trace::Summary::Row> rows = rows_;
-  const NetworkPtr network = span_->network;
-  const QString semicolons = "CSV with semicolons and decimal commas (*.csv)";
-  QString chosen;
-  QSaveFile file(dialogs_.saveFile("Export Results", "results.csv", "CSV (*.csv);;" + semicolons, &chosen));
-  if (file.fileName().isEmpty()) {
-    return;
-  }
-  if (file.open(QIODevice::WriteOnly)) {
-    trace::CsvWriter writer([&](std::string_view bytes) { file.write(QByteArray::fromStdString(std::string(bytes))); },
-                            chosen == semicolons ? trace::CsvStyle::Semicolon : trace::CsvStyle::Comma);
-    trace::writeSummary(rows, *network, writer);
-    writer.flush();
-  }
-  if (!file.isOpen() || !file.commit()) {
-    dialogs_.showError("Export Results", "Cannot write " + file.fileName() + ": " + file.errorString());
-  }
+  saveCsv(
+      dialogs_, tr("Export Results"), "results.csv",
+      [rows = rows_, network = span_->network](trace::CsvWriter& csv) { trace::writeSummary(rows, *network, csv); });
 }
 
 } // namespace devs::gui

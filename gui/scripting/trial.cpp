@@ -4,7 +4,6 @@
 #include "editing/types.h"
 #include "model/build.h"
 #include "model/json.h"
-#include "script/interrupt.h"
 #include "trace/rows.h"
 
 #include <QRegularExpression>
@@ -122,7 +121,6 @@ private:
 
 TrialResult runTrial(const Trial& trial, const model::Model& model, const Library& library,
                      const script::Limits& limits, const std::stop_token& stop) {
-  const script::InterruptScope interruptible(stop);
   TrialResult result;
   NetworkPtr network;
   try {

@@ -9,6 +9,7 @@
 
 namespace devs::gui {
 
+class Channel;
 class Document;
 
 /// Runs trials on another thread, one at a time. A trial that is stuck in Lua is abandoned.
@@ -22,13 +23,13 @@ public:
   void cancel();
 
 private:
-  class Job;
   void startWaiting();
+  void finish(const TrialResult& result);
 
   const Document& document_;
   std::function<void(const TrialResult&)> deliver_;
   std::optional<Trial> waiting_;
-  std::shared_ptr<Job> job_;
+  std::shared_ptr<Channel> job_;
 };
 
 } // namespace devs::gui

@@ -33,7 +33,9 @@ std::size_t Checkpoint::bytes() const {
 
 void Checkpoints::add(const std::shared_ptr<const Checkpoint>& checkpoint) {
   checkpoints_[checkpoint->moment()] = checkpoint;
-  while (bytes() > budget_) {
+  // Without a few, even of a model that is over the budget, every step back would replay from the start.
+  constexpr std::size_t fewest = 3;
+  while (bytes() > budget_ && checkpoints_.size() > fewest) {
     dropLeastUseful(checkpoint->transitions());
   }
 }

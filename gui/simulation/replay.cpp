@@ -1,7 +1,7 @@
 #include "simulation/replay.h"
 
+#include "base/background.h"
 #include "script/stuck.h"
-#include "simulation/background.h"
 #include "simulation/history.h"
 
 namespace devs::gui {
@@ -45,7 +45,7 @@ Moment Replay::checkpointBefore(Moment moment) const { return history_->checkpoi
 
 ReplayTask::ReplayTask(std::shared_ptr<History> history, Moment end, Job job) : channel_(std::make_shared<Channel>()) {
   // `this` is used only by what the channel delivers, which is nothing once the task is gone.
-  startDetached([this, channel = channel_, history = std::move(history), end, job = std::move(job)] {
+  channel_->start([this, channel = channel_, history = std::move(history), end, job = std::move(job)] {
     const auto fail = [&](const std::string& message) {
       channel->post([this, message] { Q_EMIT failed(QString::fromStdString(message)); });
     };

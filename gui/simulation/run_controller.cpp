@@ -1,6 +1,6 @@
 #include "simulation/run_controller.h"
 
-#include "simulation/background.h"
+#include "base/background.h"
 #include "simulation/worker.h"
 
 #include <algorithm>
@@ -105,6 +105,9 @@ void RunController::Private::receive(Report report) {
   const RunState before = controller.state();
   const bool hadFailed = frame.failure && frame.state != RunState::Running;
   movesDone = std::max(movesDone, report.move);
+  if (!report.frame.network) {
+    report.frame.network = frame.network; // What the views hold of the run so far still refers to it.
+  }
   frame = std::move(report.frame);
   if (report.journal) {
     journal = std::move(*report.journal);

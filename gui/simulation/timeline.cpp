@@ -30,7 +30,7 @@ Failure failureOf(const RunError& error, const Network& network) {
   for (const ComponentId culprit : error.culprits()) {
     failure.culprits.push_back(network.path(culprit));
   }
-  failure.zeroTimeLoop = error.line() == 0 && failure.message.find("zero-time loop") != std::string::npos;
+  failure.zeroTimeLoop = dynamic_cast<const ZeroTimeLoop*>(&error) != nullptr;
   if (!failure.zeroTimeLoop && error.culprits().size() == 1) {
     if (const AtomicType* type = network.type(error.culprits().front())) {
       failure.type = type->info().name;
@@ -87,7 +87,13 @@ void Timeline::noteProgress(std::chrono::duration<double> spent) {
   secondsSinceCheckpoint_ += spent.count();
   if (secondsSinceCheckpoint_ > std::max(shortestInterval, runningPerCopying * secondsPerCheckpoint_) &&
       simulator_->copyable()) {
-    secondsPerCheckpoint_ = history_->keep(*simulator_);
+    try {
+      secondsPerCheckpoint_ = history_->keep(*simulator_);
+    } catch (const std::exception&) {
+      // As when a script breaks the rules for its state. It runs on as in `devs run`, and is replayed from further
+      // back.
+      secondsPerCheckpoint_ = std::numeric_limits<double>::infinity();
+    }
     secondsSinceCheckpoint_ = 0;
   }
 }

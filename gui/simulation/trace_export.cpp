@@ -1,10 +1,9 @@
 #include "simulation/trace_export.h"
 
+#include "base/replace_file.h"
 #include "trace/csv_trace.h"
 #include "trace/statistics.h"
 #include "trace/wide_table.h"
-
-#include <QSaveFile>
 
 namespace devs::gui {
 namespace {
@@ -37,33 +36,24 @@ void writeWideTable(Replay& replay, const ExportRequest& request, trace::CsvWrit
 } // namespace
 
 std::string exportRun(Replay& replay, const ExportRequest& request) {
-  QSaveFile file(request.path);
-  const auto require = [&](bool written) {
-    if (!written) {
-      throw std::runtime_error(("cannot write " + request.path + ": " + file.errorString()).toStdString());
-    }
-  };
-  require(file.open(QIODevice::WriteOnly));
-  trace::CsvWriter writer(
-      [&](std::string_view bytes) {
-        // A table with a short interval can write for long between two rounds.
-        replay.throwIfCancelled();
-        require(file.write(bytes.data(), static_cast<qint64>(bytes.size())) == std::ssize(bytes));
-      },
-      request.style);
-
   std::string failure;
-  try {
-    if (request.columns.empty()) {
-      writeTraceRows(replay, request.filter, writer);
-    } else {
-      writeWideTable(replay, request, writer);
+  replaceFile(request.path, [&](const ByteSink& sink) {
+    trace::CsvWriter writer(
+        [&](std::string_view bytes) {
+          // A table with a short interval can write for long between two rounds.
+          replay.throwIfCancelled();
+          sink(bytes);
+        },
+        request.style);
+    try {
+      request.columns.empty() ? writeTraceRows(replay, request.filter, writer)
+                              : writeWideTable(replay, request, writer);
+    } catch (const RunError& error) {
+      failure = error.what();
     }
-  } catch (const RunError& error) {
-    failure = error.what();
-  }
-  writer.flush();
-  require(file.commit());
+    writer.flush();
+    replay.throwIfCancelled(); // Cancelling makes a running script fail.
+  });
   return failure;
 }
 

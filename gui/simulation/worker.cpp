@@ -1,8 +1,8 @@
 #include "simulation/worker.h"
 
+#include "base/background.h"
 #include "script/interrupt.h"
 #include "script/stuck.h"
-#include "simulation/background.h"
 
 #include <algorithm>
 

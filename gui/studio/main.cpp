@@ -1,3 +1,4 @@
+#include "base/background.h"
 #include "canvas/export.h"
 #include "document/document.h"
 #include "document/model_file.h"
@@ -40,9 +41,7 @@ int exportWithNoWindow(const QString& modelPath, const QString& imagePath) {
   return 0;
 }
 
-} // namespace
-
-int main(int argc, char* argv[]) {
+int runStudio(int argc, char** argv) {
   QCommandLineParser parser;
   parser.setApplicationDescription("Draw, run and study Parallel DEVS models.");
   const QCommandLineOption help({"h", "help"}, "Show this help.");
@@ -90,4 +89,14 @@ int main(int argc, char* argv[]) {
   devs::gui::Studio studio;
   studio.start(models.value(0, examplePath));
   return QApplication::exec();
+}
+
+} // namespace
+
+int main(int argc, char* argv[]) {
+  const int status = runStudio(argc, argv);
+  if (devs::gui::anyDetachedRunning()) {
+    std::_Exit(status);
+  }
+  return status;
 }

@@ -28,6 +28,7 @@ MainWindow::MainWindow(Document& document, Files& files) : document_(document), 
   statusBar()->setSizeGripEnabled(false);
   connect(&document, &Document::fileStateChanged, this, &MainWindow::showTitle);
   connect(&document, &Document::changed, this, &MainWindow::showTitle);
+  connect(&files, &Files::aboutToDiscard, this, &MainWindow::finishTyping);
   showTitle();
 }
 
@@ -43,7 +44,6 @@ void MainWindow::finishTyping() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  finishTyping();
   event->setAccepted(files_.mayDiscard());
   if (event->isAccepted()) {
     Q_EMIT closing();

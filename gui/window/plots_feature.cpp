@@ -4,6 +4,7 @@
 #include "window/workbench.h"
 
 #include <QDockWidget>
+#include <QMenu>
 
 namespace devs::gui {
 
@@ -11,6 +12,9 @@ void addPlots(Workbench& workbench) {
   auto* panel = new PlotsPanel(workbench.document(), workbench.focus(), workbench.run(), workbench.dialogs());
   QDockWidget* dock = workbench.addDock(QStringLiteral("plotsDock"), QObject::tr("Plots"), panel, DockPlace::Results);
   QObject::connect(dock, &QDockWidget::visibilityChanged, panel, &PlotsPanel::setInSight);
+  QMenu* menu = workbench.menu(Menu::View).addMenu(QObject::tr("P&lots"));
+  menu->addActions(panel->actions());
+  QObject::connect(menu, &QMenu::triggered, panel, [&workbench, dock] { workbench.showDock(dock); });
 
   auto* picker = new SeriesPicker(workbench.document(), workbench.focus(), workbench.run());
   workbench.addInspectorSection(QObject::tr("Plot"), picker);

@@ -1,6 +1,7 @@
 #include "document/dialogs.h"
 #include "document/document.h"
 #include "document/focus.h"
+#include "document/saving.h"
 #include "scripting/script_panel.h"
 #include "scripting/specification.h"
 #include "scripting/templates.h"
@@ -15,7 +16,6 @@
 #include <QDockWidget>
 #include <QMainWindow>
 #include <QMenu>
-#include <QSaveFile>
 #include <QStatusBar>
 #include <QToolBar>
 #include <QToolButton>
@@ -68,14 +68,8 @@ void exportSpecification(Workbench& workbench, const std::string& type) {
   const std::string text = specification(workbench.document(), type);
   const QString path =
       workbench.dialogs().saveFile(title, QString::fromStdString(type) + ".md", ScriptPanel::tr("Markdown (*.md)"));
-  if (path.isEmpty()) {
-    return;
-  }
-  QSaveFile file(path);
-  if (file.open(QIODevice::WriteOnly) && file.write(text.data(), std::ssize(text)) >= 0 && file.commit()) {
+  if (saveBytes(workbench.dialogs(), title, path, QByteArray::fromStdString(text))) {
     workbench.statusBar().showMessage(ScriptPanel::tr("Exported %1").arg(path), 8000);
-  } else {
-    workbench.dialogs().showError(title, ScriptPanel::tr("Cannot write %1: %2").arg(path, file.errorString()));
   }
 }
 

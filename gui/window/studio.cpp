@@ -4,6 +4,7 @@
 #include "document/files.h"
 #include "document/focus.h"
 #include "document/recovery.h"
+#include "library/library.h"
 #include "panels/inspector.h"
 #include "simulation/run_controller.h"
 #include "theme/theme.h"
@@ -101,6 +102,9 @@ void Studio::addMenus() {
 
 void Studio::start(const QString& path) {
   window().show();
+  if (const auto& refusals = document().library()->refusals(); !refusals.empty()) {
+    statusBar().showMessage(MainWindow::tr("A plugin was refused: %1").arg(QString::fromStdString(refusals.front())));
+  }
   if (!parts_->recovery.offerLostWork() && !path.isEmpty()) {
     path.startsWith(":/") ? files().openCopy(path) : files().open(path);
   }

@@ -11,7 +11,7 @@ template <class T> void describeStatic(Block<T>& block, std::string_view icon, s
   block.help = std::move(help);
   block.icon = pathIcon(icon);
   block.answersAtOnce = true;
-  block.show("value", &T::value);
+  describeSender(block);
 }
 
 class Gain : public Sender {

@@ -72,4 +72,9 @@ private:
   bool hasSent_ = false;
 };
 
+template <class T> void describeSender(Block<T>& block) {
+  block.holdsOutputs = true;
+  block.show("value", &T::value);
+}
+
 } // namespace devs::qss

@@ -21,6 +21,7 @@ public:
                          .help = "QSS1 sends levels, QSS2 lines and QSS3 parabolas. LIQSS1 sends levels, and is "
                                  "for stiff systems.",
                          .choices = {"QSS1", "QSS2", "QSS3", "LIQSS1"}}};
+    block.holdsOutputs = true;
     Quantum::describe(block, "How far the output may be from the state.");
     block.show("x", [](const Integrator& self) { return self.x_.shown(); });
     block.show("changes", &Integrator::changes_);

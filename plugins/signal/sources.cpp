@@ -12,7 +12,7 @@ protected:
     block.help = std::move(help);
     block.icon = pathIcon(icon);
     block.ports = {.outputs = {"out"}};
-    block.show("value", &T::value);
+    describeSender(block);
   }
   static Ticks ticksOf(const Setup& setup, std::string_view parameter) {
     return setup.environment.resolution().ticks(setup.parameters[parameter].number());

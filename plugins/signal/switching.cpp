@@ -37,7 +37,7 @@ public:
     block.parameters = {realParameter("threshold", 0, "Added to the reference, which is 0 if not coupled."),
                         realParameter("low", 0, "The output while the input is not above."),
                         realParameter("high", 1, "The output while the input is above.")};
-    block.show("value", &Comparator::value);
+    describeSender(block);
   }
   static void check(const Parameters& parameters) { requireFinite(parameters); }
 
@@ -65,7 +65,7 @@ public:
     block.ports = {.inputs = {"above", "control", "below"}, .outputs = {"out"}};
     block.parameters = {realParameter("threshold", 0, "The level of the control at which it switches.")};
     block.answersAtOnce = true;
-    block.show("value", &Switch::value);
+    describeSender(block);
     block.show("position", [](const Switch& self) { return self.above_ ? "above" : "below"; });
   }
   static void check(const Parameters& parameters) { requireFinite(parameters); }
@@ -99,7 +99,7 @@ public:
                          .kind = ParameterKind::Boolean,
                          .defaultValue = false,
                          .help = "Whether it is high at first, if the input starts between the thresholds."}};
-    block.show("value", &Hysteresis::value);
+    describeSender(block);
   }
   static void check(const Parameters& parameters) {
     requireFinite(parameters);
@@ -179,7 +179,7 @@ public:
                          .defaultValue = "nearest",
                          .help = "Whether to take the nearest level, halves up, or the one at or below the input.",
                          .choices = {"nearest", "down"}}};
-    block.show("value", &Quantizer::value);
+    describeSender(block);
   }
   static void check(const Parameters& parameters) {
     requireFinite(parameters);
@@ -219,7 +219,7 @@ public:
     block.parameters = {
         realParameter("period", infinity, "The time between samples. Infinity leaves only the trigger.", 0),
         realParameter("start", 0, "When the first periodic sample is taken.", 0)};
-    block.show("value", &SampleHold::value);
+    describeSender(block);
   }
   static void check(const Parameters& parameters) {
     if (parameters["period"].number() == 0) {

@@ -73,15 +73,19 @@ def main(build: Path, wanted: list[str]) -> None:
         environment = {"QT_QPA_PLATFORM": "offscreen"} | dict(os.environ)
 
         def launcher(program: Path) -> Callable[[], object]:
-            return lambda: subprocess.run([program], env=environment, check=True)
+            return lambda: subprocess.run([program], env=environment).returncode
 
         parts |= {path.name.removesuffix("_benchmark"): launcher(path) for path in sorted(build.glob("test-bin/*_benchmark"))}
         if unknown := set(wanted) - set(parts):
             sys.exit(f"No benchmark is named {', '.join(unknown)}. There are: {', '.join(parts)}")
+        missed = []
         for name in wanted or parts:
             print(f"\n== {name}", flush=True)
-            parts[name]()
+            if parts[name]():
+                missed.append(name)
             sys.stdout.flush()
+        if missed:
+            sys.exit(f"A target was missed in: {', '.join(missed)}")
 
 
 if __name__ == "__main__":

@@ -1,3 +1,5 @@
-if(DEVS_BUILD_GUI)
-  devs_add_tests(devs_canvas devs_support)
-endif()
+devs_add_tests(devs_canvas devs_support)
+
+add_test(NAME canvas_gestures_at_200_percent COMMAND canvas_gestures_test)
+set_tests_properties(canvas_gestures_at_200_percent PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QT_SCALE_FACTOR=2")
+set_tests_properties(canvas_gestures_at_200_percent canvas_gestures_test PROPERTIES RESOURCE_LOCK canvas_settings)

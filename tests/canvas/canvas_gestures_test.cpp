@@ -284,6 +284,15 @@ private Q_SLOTS:
     QCOMPARE(rig.level().components.size(), 3U);
   }
 
+  void aCommandFirstEntersTheNoteBeingTyped() {
+    Rig rig(row());
+    rig.click({0, 200});
+    rig.trigger("addNote");
+    QTest::keyClicks(QApplication::focusWidget(), "half");
+    rig.trigger("addNote");
+    QCOMPARE(rig.level().notes.at(0).text, "half");
+  }
+
   void opensLevelsAndFindsByName() {
     Rig rig(nested());
     rig.doubleClick(rig.header("cell"));

@@ -10,3 +10,4 @@ add_custom_target(test_locales DEPENDS ${locale_files})
 
 devs_add_tests(devs_support)
 add_dependencies(command_line_test devs test_locales)
+add_dependencies(limits_test devs)

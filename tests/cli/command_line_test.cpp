@@ -20,7 +20,7 @@ constexpr const char* clockModel = R"json({"format": "devs-studio", "version": 1
       "function init() return { n = 0 } end",
       "function ta(s, p) return p.period end",
       "function internal(s, p)",
-      "  s.n = s.n + 1",
+      "  s.n, s.tick = s.n + 1, 'tock'",
       "  if s.n == p.fails then error('broken') end",
       "  if s.n == p.stuck then string.rep('a', 3000):find('.-.-.-.-b') end",
       "  s.draw, s.text = random.uniform(0, 1), tostring(s.n / 2) .. ('title'):upper()",
@@ -102,6 +102,11 @@ private Q_SLOTS:
              "time;/clock.n;/.out\n0;0;\n1,5;1;0,5\n3;2;1\n4,5;3;1,5\n");
   }
 
+  void aPrefixChoosesTheVariableThatAPortHides() {
+    QCOMPARE(table({"--watch", "/clock.tick", "--watch", "state:/clock.tick", "--until", "2"}),
+             "time,/clock.tick,state:/clock.tick\n0,,\n1.5,0.5,tock\n");
+  }
+
   void seedAndReplicationChooseTheDraws() {
     const QByteArray plain = table({"--watch", "/clock.draw"});
     QCOMPARE(table({"--watch", "/clock.draw", "--seed", "1", "--replication", "0"}), plain);
@@ -112,10 +117,10 @@ private Q_SLOTS:
   void summarisesBlocks() {
     writeFile(folder_.filePath("station.json"), stationModel);
     writeFile(folder_.filePath("in.csv"), "time,port,value\n1,in,{}\n2,in,{}\n3,in,{}\n");
-    const QStringList call{"run", folder_.filePath("station.json"), "--input", folder_.filePath("in.csv"), "--summary"};
-    const Outcome csv = runDevs(call + QStringList{"-", "--warmup", "5"});
+    const QStringList call{"run", folder_.filePath("station.json"), "--input", folder_.filePath("in.csv")};
+    const Outcome csv = runDevs(call + QStringList{"--results", "-", "--warmup", "5"});
     QVERIFY2(csv.out.contains("/station,mean line,1.1\n"), csv.out + csv.err);
-    QVERIFY(runDevs(call).out.simplified().contains("utilisation 0.96"));
+    QVERIFY(runDevs(call + QStringList{"--summary"}).out.simplified().contains("utilisation 0.96"));
   }
 
   void keepsTheTraceUpToAFailure() {
@@ -128,7 +133,7 @@ private Q_SLOTS:
   }
 
   void reportsFailedWrites() {
-    for (const char* option : {"--trace", "--stats", "--summary"}) {
+    for (const char* option : {"--trace", "--stats", "--results"}) {
       const Outcome outcome = run({option, "/dev/full"});
       QVERIFY(outcome.status == 1 && outcome.err.contains("/dev/full"));
     }
@@ -138,6 +143,13 @@ private Q_SLOTS:
     QVERIFY(shell.waitForFinished(120'000));
     QCOMPARE(shell.exitCode(), 1);
     QVERIFY(shell.readAllStandardError().contains("standard output"));
+  }
+
+  void aBadOutputLeavesTheOthersAlone() {
+    writeFile(folder_.filePath("kept.csv"), "kept");
+    QCOMPARE(run({"--trace", folder_.filePath("kept.csv"), "--stats", folder_.filePath("no/such")}).status, 1);
+    QCOMPARE(readFile(folder_.filePath("kept.csv")), "kept");
+    QCOMPARE(run({"--trace", "-", "--stats", "-"}).status, 2);
   }
 
   void interruptLeavesAValidTrace() {

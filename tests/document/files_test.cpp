@@ -171,6 +171,22 @@ private Q_SLOTS:
     QTRY_VERIFY_WITH_TIMEOUT(recoveryCopies().isEmpty(), slowDisk);
   }
 
+  void recoveredWorkDoesNotReplaceAFileSavedSince() {
+    QProcess other;
+    other.start(QCoreApplication::applicationFilePath(), {"--work-on", path_});
+    QTRY_COMPARE_WITH_TIMEOUT(recoveryCopies().size(), 1, slowDisk);
+    other.kill();
+    QVERIFY(other.waitForFinished(slowDisk));
+    QFile newer(path_);
+    QVERIFY(newer.open(QIODevice::Append) &&
+            newer.setFileTime(QDateTime::currentDateTime().addSecs(5), QFile::FileModificationTime));
+    Desk desk;
+    desk.dialogs.answers = {"Recover"};
+    QVERIFY(desk.recovery.offerLostWork());
+    QCOMPARE(desk.document.model().simulation.seed, 77);
+    QCOMPARE(desk.document.filePath(), "");
+  }
+
 private:
   std::optional<QTemporaryDir> folder_;
   QString path_;

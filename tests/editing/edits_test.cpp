@@ -106,6 +106,14 @@ private Q_SLOTS:
     QVERIFY_THROWS_EXCEPTION(gui::EditError, gui::renamePort(model_, "Clock", Side::Input, "zero", "gap"));
   }
 
+  void responsesFollowInputsAndKeepTheirPrefix() {
+    model_.experiment.responses = {"/door.reset:count", "input:/door.reset:count", "state:/door.reset:mean"};
+    gui::renamePort(model_, "Clock", Side::Input, "reset", "zero");
+    gui::renameComponent(model_, "Main", idOf("Main", 1), "gate");
+    const std::vector<std::string> renamed{"/gate.zero:count", "input:/gate.zero:count", "state:/gate.reset:mean"};
+    QCOMPARE(model_.experiment.responses, renamed);
+  }
+
   void reportsAnExpressionThatCannotFollow() {
     QCOMPARE(gui::renamePort(model_, "Shop", Side::Parameter, "days", "open days"),
              gui::Notices{"The expression for 'period' of 'door' still uses 'days'."});

@@ -65,6 +65,14 @@ private Q_SLOTS:
     QCOMPARE(linesOf(outcome.out).last(), "/station.waiting:mean,10,1.1,1.1,1.1");
   }
 
+  void aLevelIsWeightedByTimeAndASweptNameKeepsApartFromTheColumns() {
+    writeFile("pulse.json", R"({"format": "devs-studio", "version": 1, "root": "Top", "types": {"Top": {
+      "parameters": {"mean": 0.5},
+      "components": [{"name": "p", "type": "signal.Pulse", "parameters": {"width": "=mean", "period": 1}}]}}})");
+    QCOMPARE(runExperiment("--response /p.out:mean --sweep mean=0.25 --until 100 --replications 1", "pulse.json").out,
+             "/.mean,response,n,mean,ci95_low,ci95_high\n0.25,/p.out:mean,1,0.25,,\n");
+  }
+
   void writesPairedDifferences() {
     QCOMPARE(runExperiment("--differences - --baseline sides=2").out,
              "sides,baseline sides,response,n,mean,ci95_low,ci95_high\n"

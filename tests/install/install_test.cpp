@@ -60,6 +60,14 @@ private Q_SLOTS:
     QCOMPARE(installed.out, runDevs({"run", example_, "--trace", "-"}).out);
   }
 
+  void holdsWhatADesktopNeeds() {
+    for (const char* file :
+         {"applications/devs-studio.desktop", "icons/hicolor/scalable/apps/devs-studio.svg",
+          "mime/packages/devs-studio.xml", "doc/devs-studio/docs/first-model.md", "devs-studio/schema"}) {
+      QVERIFY2(QFile::exists(prefix_ + "/share/" + file), file);
+    }
+  }
+
   void loadsNothingFromTheBuildTree() {
     for (const char* file : {"/bin/devs", "/bin/devs-studio", "/lib/devs-studio/plugins/queueing.so"}) {
       const QByteArray libraries = start("ldd", {prefix_ + file}).out;

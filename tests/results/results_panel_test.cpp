@@ -109,7 +109,7 @@ private Q_SLOTS:
     QTRY_VERIFY_WITH_TIMEOUT(shown.panel.exportAction().isEnabled(), patience);
     shown.dialogs.path = folder.filePath("window.csv");
     shown.panel.exportAction().trigger();
-    QCOMPARE(test::runDevs({"run", shown.file, "--summary", folder.filePath("command.csv")}).status, 0);
+    QCOMPARE(test::runDevs({"run", shown.file, "--results", folder.filePath("command.csv")}).status, 0);
     QCOMPARE(test::readFile(shown.dialogs.path), test::readFile(folder.filePath("command.csv")));
     QCOMPARE(shown.dialogs.error, "");
     shown.dialogs.path = folder.filePath("missing/window.csv");

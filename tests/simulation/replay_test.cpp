@@ -148,6 +148,25 @@ private Q_SLOTS:
     QCOMPARE(readFile(path), "old");
   }
 
+  void aScriptThatDefeatsCheckpointsStillStepsBack_data() {
+    QTest::addColumn<QString>("count");
+    QTest::newRow("in a top-level local") << "n = n + 1; s.n = n";
+    QTest::newRow("beside a metatable") << "s.n = (s.n or 0) + 1; s.box = setmetatable({}, {})";
+  }
+  void aScriptThatDefeatsCheckpointsStillStepsBack() {
+    QFETCH(QString, count);
+    Rig rig(QString(R"({"format": "devs-studio", "version": 1, "root": "Top", "simulation": {"until": 3e5}, "types": {
+      "A": {"script": "local n = 0 function ta() return 1 end function internal(s) %1 end"},
+      "Top": {"components": [{"name": "a", "type": "A"}]}}})")
+                .arg(count)
+                .toStdString());
+    rig.run.seek(endOfStep(never));
+    rig.run.stepBack();
+    QVERIFY(rig.settle());
+    QCOMPARE(rig.run.state(), RunState::Paused);
+    QCOMPARE(*Value::record(rig.frame().atomics.at(0).state).find("n"), Value(299'999));
+  }
+
   void anAtomicsLastTransitionIsFound() {
     Rig rig(clockModel);
     rig.run.run();

@@ -3,6 +3,7 @@
 #include "library/library.h"
 #include "model/build.h"
 #include "model/json.h"
+#include "series/recording.h"
 #include "simulation/run_controller.h"
 #include "trace/csv_trace.h"
 
@@ -94,5 +95,18 @@ inline std::string traceThrough(Simulator simulator, Moment last) {
   writer.flush();
   return bytes;
 }
+
+using Samples = std::vector<std::pair<Moment, double>>;
+
+inline Samples recordedSamples(const gui::RunController& run, const std::string& address) {
+  Samples samples;
+  const gui::Series* series = run.series().find({.address = address});
+  for (std::size_t index = 0; series != nullptr && index < series->size(); ++index) {
+    samples.emplace_back((*series)[index].moment(), (*series)[index].level);
+  }
+  return samples;
+}
+
+inline model::Plot plotOf(const std::string& address) { return {.series = {{.address = address}}}; }
 
 } // namespace devs::test

@@ -73,12 +73,23 @@ private Q_SLOTS:
     add("time;port;value\n1.000;in;2,5\n", "row 2: '1.000' is ambiguous");
     add("time,port,value\n\"1,000\",in,2\n", "row 2: '1,000' is ambiguous");
     add("time,port,value\n1,in,\"2,5\"\n", "row 2: '2,5' is ambiguous");
-    add("time,port,value\n1,in,gr\xf6sse\n", "the file is not UTF-8");
+    add("time,port,value\n1,in,gr\xf6sse\n", "line 2 is not UTF-8");
+    add("1,in,9\ntime,port,value\n2,in,1\n", "row 1: it looks like data");
+    add("time;port;value\n1;in;1.234.567\n", "row 2: '1.234.567' is ambiguous");
+    add("time;port;value\n1;in;1 234,5\n", "row 2: '1 234,5' is ambiguous");
+    add("time,port,value\n1,in,50%\n", "row 2: '50%' is ambiguous");
+    add("time,port,value\n1,in,#N/A\n", "row 2: '#N/A' is ambiguous");
+    add("time,port,value\n1,in,[1 2]\n", "row 2: '[1 2]' is ambiguous");
   }
   void namesTheRowAndCause() {
     QFETCH(QByteArray, csv);
     QFETCH(QString, start);
     QCOMPARE(spellInputs(csv).left(start.size()), start);
+  }
+
+  void tellsNumbersFromTexts() {
+    QCOMPARE(spellInputs("time,port,value\n1,in,\u22125\n2,in,[urgent]\n3,in,#7\n4,in,1.2.3\n"),
+             R"(1 in -5|2 in "[urgent]"|3 in "#7"|4 in "1.2.3"|)");
   }
 
   void journalKeepsEveryValue() {

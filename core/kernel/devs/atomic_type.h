@@ -48,6 +48,10 @@ struct TypeInfo {
   bool hasConfluent = false;
   /// Every input is answered with no time passing, so a loop of such blocks cannot end.
   bool answersAtOnce = false;
+  /// Each output is a level that holds until the next, so its statistics are weighted by time.
+  bool holdsOutputs = false;
+  /// Atomics may have state variables besides `variables`, as a script's do.
+  bool hasOpenState = false;
   bool copyable = true;
   /// Bytes of one atomic's state, which is aligned as std::max_align_t is.
   std::size_t stateSize = 0;

@@ -9,7 +9,7 @@
 
 namespace devs {
 
-/// The description of a native atomic. `T` is a struct with a static `describe(Block<T>&)` and any of:
+/// The description of a native atomic. `T` is a struct with a static `describe(Block<T>&)` and any of these, public:
 ///
 ///     explicit T(const Setup&);
 ///     Ticks ta() const;                  // or ta(const Environment&)
@@ -46,7 +46,8 @@ template <class T> struct Block : TypeInfo {
 
 namespace detail {
 
-/// Functions are found by name alone, so that a wrong signature is a compile error and not a silent omission.
+/// A function is found by its name, so that a wrong signature is a compile error and not a silent omission, or by a
+/// call, which finds templates and overloads.
 template <class T> class NativeBehaviour final : public Behaviour {
 public:
   explicit NativeBehaviour(const Block<T>& block) : block_(block) {}
@@ -77,27 +78,28 @@ public:
     }
   }
   void output(const void* state, Output& output) override {
-    if constexpr (requires { &T::output; }) {
+    if constexpr (requires { &T::output; } || requires { self(state).output(output); }) {
       self(state).output(output);
     }
   }
   void internal(void* state, Context& context) override {
-    if constexpr (requires { &T::internal; }) {
+    if constexpr (requires { &T::internal; } || requires { self(state).internal(context); }) {
       self(state).internal(context);
     }
   }
   void external(void* state, Context& context, Ticks elapsed, const Bag& bag) override {
-    if constexpr (requires { &T::external; }) {
+    if constexpr (requires { &T::external; } || requires { self(state).external(context, elapsed, bag); }) {
       self(state).external(context, elapsed, bag);
     }
   }
   void confluent(void* state, Context& context, Ticks elapsed, const Bag& bag) override {
-    if constexpr (requires { &T::confluent; }) {
+    if constexpr (requires { &T::confluent; } || requires { self(state).confluent(context, elapsed, bag); }) {
       self(state).confluent(context, elapsed, bag);
     }
   }
   void setParameter(void* state, const Environment& environment, PortIndex parameter, const Value& value) override {
-    if constexpr (requires { &T::setParameter; }) {
+    if constexpr (
+        requires { &T::setParameter; } || requires { self(state).setParameter(environment, parameter, value); }) {
       self(state).setParameter(environment, parameter, value);
     }
   }
@@ -125,7 +127,7 @@ public:
     return block_.readers.at(static_cast<std::size_t>(index))(self(state), resolution);
   }
   Value contents(const void* state, const Resolution& /*resolution*/) override {
-    if constexpr (requires { &T::contents; }) {
+    if constexpr (requires { &T::contents; } || requires { self(state).contents(); }) {
       return self(state).contents();
     } else {
       return {};
@@ -145,7 +147,9 @@ template <class T> class NativeType final : public AtomicType {
 public:
   explicit NativeType(std::string name) {
     static_assert(alignof(T) <= alignof(std::max_align_t));
-    block_.hasConfluent = requires { &T::confluent; };
+    block_.hasConfluent = requires { &T::confluent; } || requires(T& atomic, Context& context, const Bag& bag) {
+      atomic.confluent(context, Ticks{}, bag);
+    };
     block_.confluence = block_.hasConfluent ? Confluence::Custom : Confluence::InternalFirst;
     block_.copyable = std::is_copy_constructible_v<T>;
     block_.stateSize = sizeof(T);
@@ -155,10 +159,10 @@ public:
 
   [[nodiscard]] const TypeInfo& info() const override { return block_; }
   [[nodiscard]] Ports ports(const Parameters& parameters) const override {
-    if constexpr (requires { T::check(parameters); }) {
+    if constexpr (requires { &T::check; } || requires { T::check(parameters); }) {
       T::check(parameters);
     }
-    if constexpr (requires { T::ports(parameters); }) {
+    if constexpr (requires { &T::ports; } || requires { T::ports(parameters); }) {
       return T::ports(parameters);
     } else {
       return block_.ports;

@@ -29,7 +29,6 @@ struct Topology;
 /// A model with its hierarchy flattened, ready to run. Immutable: simulators on any thread may share it.
 class Network {
 public:
-  explicit Network(std::unique_ptr<const detail::Topology> topology);
   ~Network();
 
   [[nodiscard]] const Resolution& resolution() const;
@@ -56,9 +55,11 @@ public:
   /// Every port whose messages pass through `endpoint`, itself included, with the number of routes from it.
   [[nodiscard]] std::map<Endpoint, std::size_t> upstreamOf(Endpoint endpoint) const;
 
-  [[nodiscard]] const detail::Topology& topology() const { return *topology_; }
-
 private:
+  friend class NetworkBuilder;
+  friend class detail::Engine;
+  explicit Network(std::unique_ptr<const detail::Topology> topology);
+
   std::unique_ptr<const detail::Topology> topology_;
 };
 

@@ -63,6 +63,12 @@ private:
   int line_;
 };
 
+/// A step that does not end. The culprits are the atomics that keep it going.
+class ZeroTimeLoop : public RunError {
+public:
+  explicit ZeroTimeLoop(const RunError& error) : RunError(error) {}
+};
+
 /// Runs a network. One thread at a time may use it. After a RunError it can be read, but goes no further.
 class Simulator {
 public:

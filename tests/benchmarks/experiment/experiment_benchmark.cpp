@@ -22,7 +22,8 @@ double secondsOf(const QStringList& call, int jobs) {
   return static_cast<double>(timer.nsecsElapsed()) / 1e9;
 }
 
-void compareThreads(const char* name, const QString& model, const QString& options) {
+/// Returns whether two threads are 1.8 times as fast as one.
+bool compareThreads(const char* name, const QString& model, const QString& options) {
   const QStringList call = QStringList{"experiment", sourcePath(model)} + options.split(' ');
   std::array<double, 5> one{};
   std::array<double, 5> two{};
@@ -34,12 +35,15 @@ void compareThreads(const char* name, const QString& model, const QString& optio
   std::ranges::sort(two);
   std::printf("%s: %.2f s on one thread, %.2f s on two, %.2f times as fast (medians of five)\n", name, one[2], two[2],
               one[2] / two[2]);
+  return one[2] >= 1.8 * two[2];
 }
 
 } // namespace
 
 int main(int argc, char** argv) {
   const QCoreApplication application(argc, argv);
-  compareThreads("300 runs of mmc", "resources/examples/mmc.devs.json", "--replications 100");
-  compareThreads("300 runs of a script", "tests/experiment/dice.devs.json", "--replications 100 --until 10000");
+  const bool blocks = compareThreads("300 runs of mmc", "resources/examples/mmc.devs.json", "--replications 100");
+  const bool scripts =
+      compareThreads("300 runs of a script", "tests/experiment/dice.devs.json", "--replications 100 --until 10000");
+  return blocks && scripts ? 0 : 1;
 }

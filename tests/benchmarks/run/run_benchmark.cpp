@@ -1,5 +1,5 @@
 // Prints the figures of a run in the real window, with the canvas, the log and two plots open.
-// An argument such as 0.1 shortens every run to that fraction.
+// Exits with 1 if a target is missed. An argument such as 0.1 shortens every run to that fraction.
 
 #include "debugger/log_panel.h"
 #include "document/document.h"
@@ -94,16 +94,27 @@ double millisecondsOfMove(RunController& run, void (RunController::*move)()) {
   });
 }
 
+bool missedTarget = false;
+
+void expect(bool met, const char* target) {
+  if (!met) {
+    missedTarget = true;
+    std::printf("  MISSED: %s\n", target);
+  }
+}
+
 void printTimes(const char* what, std::vector<double> times) {
   std::ranges::sort(times);
   std::printf("  %s: median %.0f ms, worst %.0f ms of %zu\n", what, times[times.size() / 2], times.back(),
               times.size());
+  expect(times.back() < 100, "100 ms");
 }
 
 void printPeakMemory() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   std::printf("  peak memory of the program so far: %ld MiB\n", usage.ru_maxrss / 1024);
+  expect(usage.ru_maxrss < 1 << 20, "1 GiB");
 }
 
 void measureThroughput(WindowFixture& window, const char* name) {
@@ -118,6 +129,7 @@ void measureThroughput(WindowFixture& window, const char* name) {
   const auto transitions = static_cast<double>(bare.counts().transitions());
   std::printf("%s, %.1f million transitions\n  %.1f million a second in the window, %.0f%% of a bare run\n", name,
               transitions / 1e6, transitions / windowTime / 1e3, 100 * bareTime / windowTime);
+  expect(windowTime < 2 * bareTime, "half the throughput");
 }
 
 void measureStepsBack(RunController& run) {
@@ -143,8 +155,9 @@ void measurePauses(RunController& run) {
 void measureRealTime(WindowFixture& window) {
   window.openExample("gpt");
   window.run().setPace({.kind = Pace::Kind::SecondsPerUnit, .rate = 0.05});
-  std::printf("real time: 100 units at 0.05 s each take %.3f s\n",
-              millisecondsOfMove(window.run(), &RunController::run) / 1e3);
+  const double seconds = millisecondsOfMove(window.run(), &RunController::run) / 1e3;
+  std::printf("real time: 100 units at 0.05 s each take %.3f s\n", seconds);
+  expect(std::abs(seconds - 5) < 0.1, "no drift");
 }
 
 /// The whole trace would fill a disk, so it is counted in place of being written.
@@ -229,4 +242,5 @@ int main(int argc, char** argv) {
   printPeakMemory();
 
   measureRealTime(window);
+  return missedTarget ? 1 : 0;
 }

@@ -1,4 +1,6 @@
-#include "simulation/background.h"
+#include "base/background.h"
+
+#include "script/interrupt.h"
 
 #include <QCoreApplication>
 
@@ -43,6 +45,18 @@ void startDetached(std::function<void()> work) {
   ++threads->running;
 }
 
+bool anyDetachedRunning() {
+  const std::scoped_lock lock(detachedThreads()->mutex);
+  return detachedThreads()->running > 0;
+}
+
+void Channel::start(std::function<void()> work) {
+  startDetached([token = interruption(), work = std::move(work)] {
+    const script::InterruptScope interruptible(token);
+    work();
+  });
+}
+
 void Channel::post(std::function<void()> call) {
   const std::scoped_lock lock(mutex_);
   if (closed_) {
@@ -57,8 +71,10 @@ void Channel::post(std::function<void()> call) {
 }
 
 void Channel::close() {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   closed_ = true;
+  lock.unlock(); // Interrupting waits for any StuckHandler, which may be posting.
+  interrupt();
 }
 
 Ticker::Ticker(std::atomic<bool>& flag)

@@ -57,7 +57,7 @@ void paintState(QPainter& painter, const Node& node, const std::vector<Field>& s
     x += nameWidth + 3 + valueWidth + 8;
   }
   const QRectF panel(node.box.left() + 3, node.box.top() + node.footerTop, node.box.width() - 6,
-                     std::max(17 + line * lineHeight, node.box.height() - node.footerTop - 3));
+                     std::max(17 + line * 10.0, node.box.height() - node.footerTop - 3));
   painter.setPen(QPen(faded(look[Role::Accent], 0.35), 0.8));
   painter.setBrush(look[Role::Selection]);
   painter.drawRoundedRect(panel, 5, 5);
@@ -69,7 +69,7 @@ void paintState(QPainter& painter, const Node& node, const std::vector<Field>& s
   }
   for (const Piece& piece : pieces) {
     painter.setPen(look[piece.lettering == Lettering::Badge ? Role::Text : Role::MutedText]);
-    drawLine(painter, piece.box.translated(panel.left() + 5, panel.top() + 2.5), piece.text, piece.lettering);
+    drawLine(painter, piece.box.translated(panel.left() + 5, panel.top() + 2.5 - line), piece.text, piece.lettering);
   }
 }
 

@@ -90,8 +90,10 @@ void sizeComponent(Node& node) {
   }
   const double width = roundedUp(std::max(26 + characterWidth * (inputs.longest + outputs.longest),
                                           48 + 1.1 * characterWidth * lettersIn(node.name)));
-  node.footerTop = 40 + rowHeight * std::max({inputs.rows, outputs.rows, 1});
-  const double height = node.footerTop + (node.summary.find('\n') == std::string::npos ? 20 : 30);
+  const int rows = std::max({inputs.rows, outputs.rows, 1});
+  node.footerTop = 40 + rowHeight * rows;
+  // A tall card can spare the room for a second line of state.
+  const double height = node.footerTop + (rows > 3 || node.summary.find('\n') != std::string::npos ? 30 : 20);
   node.box.setSize({std::clamp(width, nodeWidth, 2 * nodeWidth), height});
   int spares = 0;
   for (Pin& pin : node.pins) {

@@ -82,6 +82,7 @@ Form::Form() : grid_(new QGridLayout(this)) {
 void Form::addHeading(const QString& title) { addWide(makeLabel(title, "section")); }
 
 void Form::addRow(const QString& label, QWidget* field, const QString& help, QWidget* button, bool wide) {
+  wide = wide || fontMetrics().horizontalAdvance(label) > labelWidth;
   auto* caption = new Caption(label);
   caption->setToolTip(plainToolTip(help.isEmpty() ? label : label + ": " + help));
   QWidget* head = button == nullptr ? caption : sideBySide({caption, button});

@@ -4,11 +4,11 @@
 #include "document/focus.h"
 #include "panels/form.h"
 #include "panels/inspector_fields.h"
+#include "panels/section_scroller.h"
 
 #include <QApplication>
 #include <QLabel>
 #include <QLineEdit>
-#include <QScrollArea>
 #include <QVBoxLayout>
 
 namespace devs::gui {
@@ -66,17 +66,15 @@ void retire(Form* form) {
 } // namespace
 
 Inspector::Inspector(Document& document, Focus& focus, Dialogs& dialogs, QWidget* parent)
-    : QWidget(parent), document_(document), focus_(focus), dialogs_(dialogs), scroller_(new QScrollArea),
-      column_(new QVBoxLayout), notice_(makeLabel({}, "notice")) {
+    : QWidget(parent), document_(document), focus_(focus), dialogs_(dialogs), column_(new QVBoxLayout),
+      notice_(makeLabel({}, "notice")) {
   setFocusPolicy(Qt::ClickFocus);
   auto* page = new QWidget;
   page->setLayout(column_);
   column_->setContentsMargins(8, 8, 10, 10);
   column_->setSpacing(8);
   column_->addStretch(1);
-  scroller_->setWidgetResizable(true);
-  scroller_->setFocusPolicy(Qt::NoFocus);
-  scroller_->setWidget(page);
+  scroller_ = new SectionScroller(page, tr("Settings"));
   notice_->setObjectName("inspectorNotice");
   notice_->hide();
   auto* layout = new QVBoxLayout(this);
@@ -91,6 +89,7 @@ Inspector::Inspector(Document& document, Focus& focus, Dialogs& dialogs, QWidget
   connect(&document, &Document::wasReset, this, &Inspector::outdateFields);
   connect(&focus, &Focus::levelChanged, this, &Inspector::noteChange);
   connect(&focus, &Focus::selectionChanged, this, &Inspector::noteChange);
+  connect(&focus, &Focus::selectionChanged, scroller_, &SectionScroller::startOver);
   follow();
 }
 
@@ -99,8 +98,10 @@ void Inspector::addSection(const QString& title, QWidget* content) {
   QLabel* heading = makeLabel(title, "section");
   column_->insertWidget(column_->indexOf(lower_), heading);
   column_->insertWidget(column_->indexOf(lower_), content);
-  content->installEventFilter(new TitleFollower(heading));
-  heading->setHidden(hidden);
+  for (QWidget* follower : {static_cast<QWidget*>(heading), scroller_->addJump(title, heading)}) {
+    content->installEventFilter(new TitleFollower(follower));
+    follower->setHidden(hidden);
+  }
   content->setHidden(hidden);
 }
 
@@ -142,7 +143,7 @@ void Inspector::follow() {
     if (auto* field = findChild<QLineEdit*>(name)) {
       field->setFocus();
       field->selectAll();
-      QTimer::singleShot(0, field, [this, field] { scroller_->ensureWidgetVisible(field); });
+      scroller_->keepInView(field);
     }
   }
 }
@@ -173,6 +174,7 @@ void Inspector::rebuild() {
   column_->insertWidget(column_->count() - 1, lower_);
   upper_->show();
   lower_->show();
+  scroller_->setJumpsVisible(focus_.selectedComponent() != nullptr);
 }
 
 std::vector<std::string> Inspector::shape() const {

@@ -4,7 +4,6 @@
 #include <QWidget>
 
 class QLabel;
-class QScrollArea;
 class QVBoxLayout;
 
 namespace devs::gui {
@@ -13,6 +12,7 @@ class Dialogs;
 class Document;
 class Focus;
 class Form;
+class SectionScroller;
 
 /// Edits the selected component and its type or, with nothing selected, the open level and the simulation settings.
 class Inspector : public QWidget {
@@ -42,7 +42,7 @@ private:
   Document& document_;
   Focus& focus_;
   Dialogs& dialogs_;
-  QScrollArea* scroller_;
+  SectionScroller* scroller_ = nullptr;
   QVBoxLayout* column_;
   QLabel* notice_;
   /// Above and below the added sections.

@@ -36,7 +36,7 @@ public:
     cut_ = add(Menu::Edit, "cut", tr("Cu&t"), Qt::CTRL | Qt::Key_X, "cut", &Self::cut);
     copy_ = add(Menu::Edit, "copy", tr("&Copy"), Qt::CTRL | Qt::Key_C, "copy", &Self::copy);
     paste_ = add(Menu::Edit, "paste", tr("&Paste"), Qt::CTRL | Qt::Key_V, "paste", &Self::paste);
-    duplicate_ = add(Menu::Edit, "duplicate", tr("&Duplicate"), Qt::CTRL | Qt::Key_D, {}, &Self::duplicate);
+    duplicate_ = add(Menu::Edit, "duplicate", tr("Dup&licate"), Qt::CTRL | Qt::Key_D, {}, &Self::duplicate);
     workbench.menu(Menu::Model).addSeparator();
     group_ = add(Menu::Model, "group", tr("&Group…"), Qt::CTRL | Qt::Key_G, "coupled", &Self::groupSelection);
     ungroup_ =

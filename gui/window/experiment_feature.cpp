@@ -16,7 +16,7 @@ void addExperiment(Workbench& workbench) {
   QAction* show =
       workbench.addAction(Menu::Simulation, "showExperiment", QObject::tr("E&xperiment…"), {}, "experiment");
   QAction* run =
-      workbench.addAction(Menu::Simulation, "runExperiment", QObject::tr("Run Experi&ment"), Qt::CTRL | Qt::Key_F5);
+      workbench.addAction(Menu::Simulation, "runExperiment", QObject::tr("Run Experime&nt"), Qt::CTRL | Qt::Key_F5);
   workbench.toolBar().addSeparator();
   workbench.toolBar().addAction(show);
   for (QAction* action : {show, run}) {

@@ -12,7 +12,7 @@ void addPlots(Workbench& workbench) {
   auto* panel = new PlotsPanel(workbench.document(), workbench.focus(), workbench.run(), workbench.dialogs());
   QDockWidget* dock = workbench.addDock(QStringLiteral("plotsDock"), QObject::tr("Plots"), panel, DockPlace::Results);
   QObject::connect(dock, &QDockWidget::visibilityChanged, panel, &PlotsPanel::setInSight);
-  QMenu* menu = workbench.menu(Menu::View).addMenu(QObject::tr("P&lots"));
+  QMenu* menu = workbench.menu(Menu::View).addMenu(QObject::tr("Plot&s"));
   menu->addActions(panel->actions());
   QObject::connect(menu, &QMenu::triggered, panel, [&workbench, dock] { workbench.showDock(dock); });
 

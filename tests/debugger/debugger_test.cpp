@@ -260,11 +260,11 @@ private Q_SLOTS:
     bench.openJson(readFile(sourcePath("docs/models/car-wash.devs.json")));
     QVERIFY(bench.goTo("50"));
     bench.focus().revealPath("/wash");
-    bench.inject("duration", "2.5", "60");
+    bench.inject("duration", "2,5", "60");
     QVERIFY(bench.goTo("100"));
     QVERIFY(bench.goTo("70"));
     bench.dialogs.answers << "Discard and Inject";
-    bench.inject("car", "=van, \"big\"");
+    bench.inject("car", "-van, \"big\"");
     QCOMPARE(bench.dialogs.questions.filter("discards").size(), 1);
     QVERIFY(bench.pressAndRest("F5"));
     QCOMPARE(bench.run().journal().size(), 2U);

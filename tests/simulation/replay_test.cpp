@@ -151,7 +151,7 @@ private Q_SLOTS:
   void aScriptThatDefeatsCheckpointsStillStepsBack_data() {
     QTest::addColumn<QString>("count");
     QTest::newRow("in a top-level local") << "n = n + 1; s.n = n";
-    QTest::newRow("beside a metatable") << "s.n = (s.n or 0) + 1; s.box = setmetatable({}, {})";
+    QTest::newRow("with a function for a while") << "s.n = (s.n or 0) + 1; s.f = s.n < 2e5 and print or nil";
   }
   void aScriptThatDefeatsCheckpointsStillStepsBack() {
     QFETCH(QString, count);

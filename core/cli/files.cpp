@@ -108,7 +108,7 @@ OutputFile::OutputFile(const std::string& path)
 
 void OutputFile::write(std::string_view bytes) {
   while (!bytes.empty()) {
-    const qint64 written = file_.write(bytes.data(), std::ssize(bytes));
+    const qint64 written = file_.write(bytes.data(), static_cast<qint64>(bytes.size()));
     if (written <= 0) {
       throw std::runtime_error(name_ + ": cannot be written: " + file_.errorString().toStdString());
     }

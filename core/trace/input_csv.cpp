@@ -21,13 +21,14 @@ constexpr std::string_view kindColumn = "value_kind";
 
 Value numberFrom(std::string_view decimal) {
   decimal.remove_prefix(decimal.starts_with('+') ? 1 : 0);
-  const char* end = decimal.data() + decimal.size();
+  const char* start = decimal.data();
+  const char* end = start + decimal.size();
   std::int64_t integer = 0;
-  if (const auto read = std::from_chars(decimal.data(), end, integer); read.ptr == end && read.ec == std::errc()) {
+  if (const auto read = std::from_chars(start, end, integer); read.ptr == end && read.ec == std::errc()) {
     return integer;
   }
   double real = 0;
-  return std::from_chars(decimal.data(), end, real).ec == std::errc() ? Value(real) : Value();
+  return std::from_chars(start, end, real).ec == std::errc() ? Value(real) : Value();
 }
 
 /// Refuses a cell that would be read as a text, but was probably meant as something else.

@@ -11,7 +11,7 @@ namespace devs::trace {
 namespace {
 
 std::string decode(std::string_view bytes) {
-  const QByteArrayView view(bytes.data(), std::ssize(bytes));
+  const QByteArrayView view(bytes);
   QStringDecoder decoder(QStringDecoder::encodingForData(view).value_or(QStringDecoder::Utf8),
                          QStringDecoder::Flag::Stateless);
   const QString text = decoder(view);
@@ -120,7 +120,7 @@ Spelling spellingOf(std::string_view cell) {
       {whole(R"([-+]?[1-9]\d{0,2},\d{3})"), Spelling::CommaOrGrouping},
       {whole(R"([-+]?(\d+\.\d*|\.\d+|[1-9]\d{0,2}(,\d{3})+\.\d+)([eE][-+]?\d+)?)"), Spelling::DecimalPoint},
       {whole(R"([-+]?(\d*,\d+|[1-9]\d{0,2}(\.\d{3})+,\d+)([eE][-+]?\d+)?)"), Spelling::DecimalComma}};
-  const QString text = QString::fromLatin1(cell.data(), std::ssize(cell));
+  const QString text = QString::fromLatin1(QByteArrayView(cell));
   for (const auto& [pattern, spelling] : patterns) {
     if (pattern.match(text).hasMatch()) {
       return spelling;

@@ -42,7 +42,7 @@ void WideTable::onRound(const Simulator& /*simulator*/, const Round& round) {
 void WideTable::close(Ticks end) { writeRowsBefore(later(end, 1)); }
 
 void WideTable::writeRowsBefore(Ticks time) {
-  for (; nextRow_ < time && !(stop_ != nullptr && *stop_); nextRow_ = every_ == 0 ? never : later(nextRow_, every_)) {
+  for (; nextRow_ < time && (stop_ == nullptr || !*stop_); nextRow_ = every_ == 0 ? never : later(nextRow_, every_)) {
     writer_.decimal(resolution_.format(nextRow_));
     for (const auto& [value, since] : held_) {
       const bool isCurve = !signalCoefficients(value).empty();

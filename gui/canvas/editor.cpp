@@ -182,6 +182,7 @@ void Editor::rebuild() {
   diagram_ = level ? diagramOf(document_, *level) : Diagram();
   previewing_ = false;
   marks_.hidden = 0;
+  markBreakpoints();
   unplaced_.clear();
   for (const Node& node : diagram_.nodes) {
     if (!node.placed && !node.loose) {
@@ -195,7 +196,8 @@ void Editor::rebuild() {
 }
 
 void Editor::follow(const Change& change) {
-  if (change.typeList || change.find(focus_.typeName()) || std::ranges::any_of(change.types, &TypeChange::signature)) {
+  if (change.typeList || change.breakpoints || change.find(focus_.typeName()) ||
+      std::ranges::any_of(change.types, &TypeChange::signature)) {
     rebuild();
   }
 }
@@ -205,6 +207,23 @@ void Editor::markSelection() {
   marks_.selected = {items.begin(), items.end()};
   Q_EMIT selectionChanged();
   Q_EMIT changed();
+}
+
+void Editor::markBreakpoints() {
+  marks_.breakpoints.clear();
+  const std::string level = focus_.path() == "/" ? "/" : focus_.path() + "/";
+  for (const model::Breakpoint& breakpoint : document_.model().breakpoints) {
+    if (!breakpoint.enabled || !breakpoint.address.starts_with(level)) {
+      continue;
+    }
+    const std::string rest = breakpoint.address.substr(level.size());
+    const std::string name = rest.substr(0, rest.find_first_of("/."));
+    for (const Node& node : diagram_.nodes) {
+      if (!node.isTerminal() && node.name == name) {
+        marks_.breakpoints.insert(node.id);
+      }
+    }
+  }
 }
 
 void Editor::markFaults() {

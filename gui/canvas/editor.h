@@ -57,6 +57,7 @@ private:
   void rebuild();
   void follow(const Change& change);
   void markSelection();
+  void markBreakpoints();
   void markFaults();
 
   Document& document_;

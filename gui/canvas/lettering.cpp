@@ -2,6 +2,8 @@
 
 #include "canvas/diagram.h"
 
+#include <devs/distribution.h>
+
 #include <QFontMetricsF>
 #include <QGuiApplication>
 #include <QPainter>
@@ -49,14 +51,20 @@ QString briefRecord(const Value& record) {
     return "#" + briefScalar(*id);
   }
   QStringList parts;
-  for (const Field& field : record.fields().first(std::min<std::size_t>(record.fields().size(), 8))) {
-    if (!family) {
-      parts << QString::fromStdString(field.name).simplified() + " " + briefScalar(field.value);
-    } else if (&field.value != family) {
-      parts << briefScalar(field.value);
+  for (const Distribution::Family& known : Distribution::families()) {
+    if (family && family->isText() && family->text() == known.name) {
+      for (const std::string_view argument : known.arguments) {
+        if (const Value* given = record.find(argument)) {
+          parts << briefScalar(*given);
+        }
+      }
+      return briefScalar(*family) + "(" + parts.join(", ") + ")";
     }
   }
-  return family ? briefScalar(*family) + "(" + parts.join(", ") + ")" : "{" + parts.join(", ") + "}";
+  for (const Field& field : record.fields().first(std::min<std::size_t>(record.fields().size(), 8))) {
+    parts << QString::fromStdString(field.name).simplified() + " " + briefScalar(field.value);
+  }
+  return "{" + parts.join(", ") + "}";
 }
 
 } // namespace

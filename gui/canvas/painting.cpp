@@ -147,6 +147,9 @@ void paintDiagram(QPainter& painter, const Diagram& diagram, const Marks& marks,
       paintHalo(painter, node, look[fault->second.role], look);
     }
     paintNode(painter, node, look);
+    if (marks.breakpoints.contains(node.id) && look.detail != Detail::Boxes) {
+      paintPin(painter, node.box.topRight() + QPointF(-12, 18), Side::Output, look[Role::Error], look[Role::Error], 5);
+    }
     if (fault != marks.faults.end() && look.detail != Detail::Boxes) {
       paintFaultBadge(painter, node.box.topLeft(), fault->second.role, look);
     }

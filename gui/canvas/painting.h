@@ -40,6 +40,8 @@ struct Mark {
 struct Marks {
   std::unordered_set<Id> selected{};
   std::unordered_map<Id, Mark> faults{};
+  /// Components with a breakpoint that is enabled, on them or within them.
+  std::unordered_set<Id> breakpoints{};
   /// A wire whose end is being moved.
   Id hidden = 0;
 };

@@ -100,7 +100,7 @@ Picker::Search typeSearch(Editor& editor, QPointF at, std::optional<PinRef> pin,
     const auto byHelp = std::ranges::find_if(choices, [&](const Picker::Choice& choice) {
       return !choice.title.contains(query.trimmed(), Qt::CaseInsensitive);
     });
-    choices.insert(byHelp, ports.begin(), ports.end());
+    choices.insert(pin && query.isEmpty() ? choices.begin() : byHelp, ports.begin(), ports.end());
     return choices;
   };
 }

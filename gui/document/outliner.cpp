@@ -50,7 +50,13 @@ Outline Outliner::outline(const model::Type& owner, const model::Component& comp
   if (std::optional<Ports> ports = nativePorts(*outline.native, component)) {
     outline.ports = std::move(*ports);
   } else {
-    outline.ports = wiredPorts(owner, component);
+    // Until its parameters go together again, it has the ports of its defaults and any others that are wired.
+    outline.ports = nativePorts(*outline.native, {}).value_or(Ports());
+    const Ports& wired = wiredPorts(owner, component);
+    for (const auto side : {&Ports::inputs, &Ports::outputs}) {
+      std::ranges::copy_if(wired.*side, std::back_inserter(outline.ports.*side),
+                           [&](const std::string& port) { return std::ranges::count(outline.ports.*side, port) == 0; });
+    }
     std::erase_if(outline.ports.inputs,
                   [&](const std::string& port) { return std::ranges::count(outline.liveParameters, port) != 0; });
   }

@@ -123,6 +123,20 @@ void addParameterField(Inspector& inspector, Form& form, const ParameterSpec& sp
   });
 }
 
+/// What the last check found, such as parameters that are each valid but do not go together.
+void addFaults(Inspector& inspector, Form& form) {
+  QLabel* label = makeLabel({}, "error");
+  label->setObjectName("componentFaults");
+  form.addWide(label);
+  const auto show = [&document = inspector.document(), label, id = inspected(inspector).id] {
+    const auto found = std::ranges::find(document.faults(), id, &model::Fault::item);
+    label->setText(found == document.faults().end() ? QString() : QString::fromStdString(found->message));
+    label->setVisible(!label->text().isEmpty());
+  };
+  QObject::connect(&inspector.document(), &Document::checked, label, show);
+  show();
+}
+
 } // namespace
 
 std::vector<ParameterSpec> parameterSpecsOf(const Document& document, const model::Component& component) {
@@ -168,6 +182,8 @@ void addComponentFields(Inspector& inspector, Form& form) {
       });
   if (inspector.document().outline(*inspector.focus().level(), component).kind == Outline::Kind::Missing) {
     addReplacementChoice(inspector, form);
+  } else {
+    addFaults(inspector, form);
   }
 
   const std::vector<ParameterSpec> specs = parameterSpecsOf(inspector.document(), component);

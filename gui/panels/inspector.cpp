@@ -150,7 +150,12 @@ void Inspector::follow() {
 
 void Inspector::rebuild() {
   const QWidget* typing = QApplication::focusWidget();
+  QString focusedField;
   if (upper_ != nullptr && (upper_->isAncestorOf(typing) || lower_->isAncestorOf(typing))) {
+    // The field of the same name takes over, as when Tab has just entered a new name.
+    for (; typing != upper_ && typing != lower_; typing = typing->parentWidget()) {
+      focusedField = typing->objectName().isEmpty() ? focusedField : typing->objectName();
+    }
     setFocus();
   }
   retire(std::exchange(upper_, new Form));
@@ -175,6 +180,10 @@ void Inspector::rebuild() {
   upper_->show();
   lower_->show();
   scroller_->setJumpsVisible(focus_.selectedComponent() != nullptr);
+  const bool sameSubject = std::exchange(subject_, shape_.front()) == shape_.front();
+  if (auto* field = sameSubject && !focusedField.isEmpty() ? findChild<QWidget*>(focusedField) : nullptr) {
+    field->setFocus(Qt::TabFocusReason);
+  }
 }
 
 std::vector<std::string> Inspector::shape() const {

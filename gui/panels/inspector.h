@@ -51,6 +51,8 @@ private:
   /// All that decides which fields there are. While it stays the same they are only refreshed.
   /// Empty while they wait to be rebuilt.
   std::vector<std::string> shape_;
+  /// The first item of the shape that the fields were last built for.
+  std::string subject_;
   QString fieldToFocus_;
   QTimer followSoon_;
 };

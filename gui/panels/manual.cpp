@@ -154,6 +154,11 @@ Manual::Manual(QWidget* parent) : QWidget(parent, Qt::Window) {
     for (int row = 0; row < pages->count(); ++row) {
       pages->setRowHidden(row, !textOfPage(pageOfItem(pages->item(row))).contains(words, Qt::CaseInsensitive));
     }
+    for (int row = 0; row < pages->count() && pages->isRowHidden(pages->currentRow()); ++row) {
+      if (!pages->isRowHidden(row)) {
+        pages->setCurrentRow(row);
+      }
+    }
   });
   connect(pages, &QListWidget::currentItemChanged, this, [view, findNext](const QListWidgetItem* item) {
     if (item != nullptr && view->source().fileName() != pageOfItem(item)) {

@@ -176,6 +176,11 @@ void addListRow(const ShownType& type, Form& form, const ListKind& kind, std::si
     name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     layout->insertWidget(1, editor, 1);
     layout->setAlignment(name, Qt::AlignTop);
+    // Tab follows the order in which widgets joined their parent.
+    for (QWidget* button : {up, remove}) {
+      button->setParent(nullptr);
+      layout->addWidget(button);
+    }
   }
   form.addWide(line);
   form.addWide(refusal);

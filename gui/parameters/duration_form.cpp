@@ -1,3 +1,4 @@
+#include "parameters/distribution_expression.h"
 #include "parameters/value_form.h"
 #include "parameters/value_text.h"
 
@@ -76,8 +77,12 @@ public:
     }
   }
 
-  void display(const Value& value) override {
-    shown_ = value;
+  [[nodiscard]] bool spellsOut(const Value& expression) const override {
+    return splitDistribution(expression).has_value();
+  }
+
+  void display(const Value& given) override {
+    const Value value = shown_ = splitDistribution(given).value_or(given);
     const Value* attribute = value.find("attribute");
     if (const Value* name = value.find("distribution")) {
       kinds_->setCurrentText(QString::fromStdString(name->text()));
@@ -126,7 +131,9 @@ private:
       arguments_[index].label->setText(name);
       arguments_[index].line->setObjectName(name);
       arguments_[index].line->setToolTip(used ? fromView(family()->help) : QString());
-      arguments_[index].line->setText(value != nullptr ? typedSpelling(*value) : QString());
+      arguments_[index].line->setText(value == nullptr  ? QString()
+                                      : value->isText() ? QString::fromStdString(value->text())
+                                                        : typedSpelling(*value));
       rows_->setRowVisible(arguments_[index].line, used);
     }
   }
@@ -134,11 +141,12 @@ private:
   [[nodiscard]] Value readArguments() const {
     std::vector<Field> fields{{"distribution", family()->name}};
     for (std::size_t index = 0; index < family()->arguments.size(); ++index) {
-      if (const QString text = arguments_[index].line->text(); !text.trimmed().isEmpty()) {
-        fields.push_back({std::string(family()->arguments[index]), readTypedValue(text)});
+      if (const QString text = arguments_[index].line->text().trimmed(); !text.isEmpty()) {
+        fields.push_back({std::string(family()->arguments[index]),
+                          text.startsWith('=') ? text.toStdString() : readTypedValue(text)});
       }
     }
-    return Value::record(std::move(fields));
+    return joinDistribution(Value::record(std::move(fields)));
   }
 
   void changeKind() {

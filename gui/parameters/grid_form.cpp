@@ -60,6 +60,12 @@ public:
     addButtons();
 
     connect(grid_, &CellGrid::cellEdited, this, &ValueForm::finished);
+    connect(view_->itemDelegate(), &QAbstractItemDelegate::closeEditor, this,
+            [this](QWidget* /*editor*/, QAbstractItemDelegate::EndEditHint hint) {
+              if (hint == QAbstractItemDelegate::SubmitModelCache) { // Enter
+                goToNextCell();
+              }
+            });
     connect(grid_, &CellGrid::modelReset, this, [this] { fitRows(); });
     connect(grid_, &CellGrid::rowsInserted, this, [this] { fitRows(); });
     connect(view_, &QTableView::clicked, this, [this](const QModelIndex& index) {
@@ -109,6 +115,14 @@ public:
   }
 
 private:
+  void goToNextCell() {
+    const QModelIndex at = view_->currentIndex();
+    const QModelIndex right = at.siblingAtColumn(at.column() + 1);
+    if (const QModelIndex next = right.isValid() ? right : at.sibling(at.row() + 1, 0); next.isValid()) {
+      view_->setCurrentIndex(next);
+    }
+  }
+
   void requireFilled(const QStringList& row) const {
     for (qsizetype column = 0; column < row.size(); ++column) {
       if (row[column].trimmed().isEmpty()) {

@@ -64,7 +64,9 @@ struct ParameterEditor::Parts {
   /// A file has no other way to write infinity.
   [[nodiscard]] Value shown() const { return value == Value("=inf") ? std::numeric_limits<double>::infinity() : value; }
   [[nodiscard]] ValueForm* formForValue() const {
-    return model::isExpression(shown()) || !objectionTo(spec, shown()).isEmpty() ? expression : form;
+    return (model::isExpression(shown()) && !form->spellsOut(shown())) || !objectionTo(spec, shown()).isEmpty()
+               ? expression
+               : form;
   }
 
   void refuse(const QString& reason) const {

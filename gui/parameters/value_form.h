@@ -12,6 +12,8 @@ class ValueForm : public QWidget {
   Q_OBJECT
 
 public:
+  /// Whether `display` takes this expression too.
+  [[nodiscard]] virtual bool spellsOut(const Value& /*expression*/) const { return false; }
   /// `value` is of the form's kind.
   virtual void display(const Value& value) = 0;
   /// Throws std::invalid_argument, with a message for the user.

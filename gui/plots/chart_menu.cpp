@@ -87,7 +87,7 @@ void ChartMenu::addKinds(const model::Plot& plot) {
     QAction* action = addAction(label, this, [this, name = std::string(kind)] {
       editPlot(document_, index_, tr("Change chart"), [&](model::Plot& edited) { edited.kind = name; });
     });
-    action->setObjectName(QString::fromUtf8(kind.data(), std::ssize(kind)));
+    action->setObjectName(QString::fromUtf8(QByteArrayView(kind)));
     action->setCheckable(true);
     action->setChecked(plot.kind == kind);
     group->addAction(action);

@@ -245,7 +245,9 @@ void ChartView::arrange() {
   plot_->setViewport(rect());
   plot_->setBackground(color(Role::Surface, scheme_));
   plot_->axisRect()->setMargins({0, heading, 22, 0});
-  styleAxis(*plot_->xAxis, figure_.x, width() / 80, scheme_, font);
+  const int labelRoom = std::max(
+      70, static_cast<int>(metrics.horizontalAdvance(QString::number(figure_.x.range.to, 'f', 0).left(9))) + 44);
+  styleAxis(*plot_->xAxis, figure_.x, (width() - 70) / labelRoom, scheme_, font);
   styleAxis(*plot_->yAxis, y, inner / 34, scheme_, font);
   if (!lanesAlone) {
     plot_->yAxis->setRangeLower(y.range.to - y.range.size() * inner / (inner - lanes));

@@ -253,6 +253,12 @@ void Decoration::paintHeading(QPainter& painter, const Readout& readout) const {
       drawElided(painter, box, readout.values[index]);
     }
   }
+  if (!boxes.empty() && boxes.size() < figure_.legend.size()) {
+    painter.setFont(font_);
+    painter.setPen(ink(Role::MutedText));
+    drawElided(painter, {width_ - menuRoom, boxes.back().top(), menuRoom, boxes.back().height()},
+               QStringLiteral("+%1").arg(figure_.legend.size() - boxes.size()));
+  }
 }
 
 } // namespace devs::gui

@@ -126,7 +126,7 @@ void PlotsPanel::addNewChartButton(QToolBar& tools) {
         std::pair(plot_kind::xy, tr("One Variable against Another")),
         std::pair(plot_kind::sequence, tr("Sequence Chart"))}) {
     menu->addAction(label, this, [this, chosen = kind] { addChart(chosen); })
-        ->setObjectName(QStringLiteral("newChart.") + QString::fromUtf8(kind.data(), std::ssize(kind)));
+        ->setObjectName(QStringLiteral("newChart.") + QString::fromUtf8(QByteArrayView(kind)));
   }
   QAction* action = tools.addAction(icon(QStringLiteral("add")), tr("Add a chart"));
   connect(action, &QAction::triggered, menu, [menu, button = tools.widgetForAction(action)] {

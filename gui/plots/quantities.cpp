@@ -111,8 +111,9 @@ Quantities discoverQuantities(Replay& replay, const std::string& path) {
       for (const Variable& variable : state) {
         found.learn(Source::State, std::string(variable.name), variable.value);
       }
+      ++rounds;
       // A busy machine still gets through the first rounds.
-    } while (++rounds < 1000 && (rounds < 30 || !patience.hasExpired()) && simulator.round());
+    } while (rounds < 1000 && (rounds < 30 || !patience.hasExpired()) && simulator.round());
   } catch (const RunError&) { // NOLINT(bugprone-empty-catch): what came before the failure is worth having
   }
   simulator.forget(sampler);

@@ -11,7 +11,7 @@ namespace devs::gui {
 namespace {
 
 QString arrowLabel(const Network& network, const Round::Sent& sent) {
-  const QString port = QString::fromStdString(network.portName(sent.from));
+  QString port = QString::fromStdString(network.portName(sent.from));
   const Value& value = *sent.value;
   if (value.kind() == Value::Kind::Boolean && value.boolean()) {
     return port;
@@ -27,10 +27,12 @@ QString arrowLabel(const Network& network, const Round::Sent& sent) {
 class SequenceObserver final : public Observer {
 public:
   SequenceObserver(const Network& network, const std::vector<std::string>& paths)
-      : others_(static_cast<int>(paths.size())), lifelines_(network.componentCount(), others_) {
+      : others_(static_cast<int>(paths.size())), lifelines_(network.componentCount(), others_),
+        ownsLifeline_(network.componentCount()) {
     for (int lifeline = 0; lifeline < others_; ++lifeline) {
       if (const auto component = network.find(paths[lifeline])) {
         lifelines_[*component] = lifeline;
+        ownsLifeline_[*component] = true;
       }
     }
     // A component is numbered after its parent.
@@ -75,6 +77,9 @@ public:
     for (const Round::Transition& transition : round.transitions) {
       if (const int lifeline = lifelines_[transition.atomic]; lifeline != others_) {
         if (seen_.empty() || seen_.back().column.moment != round.moment) {
+          if (!ownsLifeline_[transition.atomic]) {
+            continue; // What stays within a coupled component would crowd out its messages.
+          }
           keep({.column = {.moment = round.moment}});
         }
         auto& pulses = seen_.back().column.pulses;
@@ -101,6 +106,7 @@ private:
 
   int others_;
   std::vector<int> lifelines_;
+  std::vector<bool> ownsLifeline_;
   std::vector<ComponentId> atomics_;
   std::deque<Seen> seen_;
   std::size_t limit_ = 0;

@@ -137,10 +137,11 @@ void SeriesPicker::discover() {
       present(knownQuantities());
     };
   });
-  connect(task_.get(), &ReplayTask::failed, this, [this] {
+  connect(task_.get(), &ReplayTask::failed, this, [this](const QString& reason) {
     const model::Component* component = focus_.selectedComponent();
     if (component != nullptr && document_.outline(*focus_.level(), *component).kind == Outline::Kind::Scripted) {
-      remark_ = tr("A script's variables are listed once the model has no errors.");
+      remark_ =
+          tr("A script's variables are listed once the model can start: %1").arg(reason.section('\n', 0, 0).left(200));
       rebuild();
     }
   });

@@ -58,8 +58,7 @@ ScriptPanel::ScriptPanel(Document& document, const QList<QAction*>& creators, co
   connect(status_, &StatusLine::lineRequested, this, &ScriptPanel::edit);
   connect(&document, &Document::checked, this, &ScriptPanel::showFaults);
   connect(&document, &Document::changed, this, [this](const Change& change) {
-    if (const TypeChange* changed = runFault_ ? change.find(runFault_->type) : nullptr;
-        changed && changed->definition) {
+    if (change.outdatesRun) {
       runFault_.reset();
     }
     followDocument();

@@ -356,7 +356,10 @@ void Worker::report(bool running) {
 }
 
 void Worker::reportEnd(Failure failure, NetworkPtr network) {
-  send_({.frame = {.state = RunState::Failed, .network = std::move(network), .failure = std::move(failure)},
+  send_({.frame = {.state = RunState::Failed,
+                   .network = std::move(network),
+                   .level = settings_.level,
+                   .failure = std::move(failure)},
          .last = true});
 }
 

@@ -7,7 +7,7 @@
 #include "model/json.h"
 #include "panels/model_tree.h"
 #include "window/features.h"
-#include "window/type_naming.h"
+#include "window/new_type.h"
 #include "window/workbench.h"
 
 #include <QAbstractScrollArea>

@@ -9,6 +9,7 @@
 #include "panels/problems.h"
 #include "theme/theme.h"
 #include "window/features.h"
+#include "window/new_type.h"
 #include "window/workbench.h"
 
 #include <QDockWidget>
@@ -153,6 +154,16 @@ void addTypeCommands(Workbench& workbench) {
     return component != nullptr ? document.model().findType(component->type) : focus.level();
   };
   workbench.menu(Menu::Model).addSeparator();
+  QAction* create = workbench.addAction(Menu::Model, "newCoupledType", Palette::tr("New &Coupled Type…"));
+  QObject::connect(create, &QAction::triggered, create, [&workbench, &focus] {
+    const QString label = Palette::tr("New Coupled Type");
+    if (const auto name = askNewTypeName(workbench, label, "Coupled")) {
+      addTypeWithComponent(workbench, label, {.name = *name});
+      if (const model::Component* added = focus.selectedComponent(); added != nullptr && added->type == *name) {
+        focus.open(focus.pathOf(added->name));
+      }
+    }
+  });
   QAction* save = workbench.addAction(Menu::Model, "saveToLibrary", Palette::tr("Save Type to My &Library"));
   QObject::connect(save, &QAction::triggered, save,
                    [&workbench, typeAtHand] { saveToUserLibrary(workbench, std::string(typeAtHand()->name)); });

@@ -9,7 +9,7 @@
 #include "simulation/run_controller.h"
 #include "theme/theme.h"
 #include "window/features.h"
-#include "window/type_naming.h"
+#include "window/new_type.h"
 #include "window/workbench.h"
 
 #include <QAction>
@@ -31,11 +31,7 @@ void createAtomic(Workbench& workbench, ScriptTemplate kind) {
   if (!name) {
     return;
   }
-  Document& document = workbench.document();
-  document.undoStack().beginMacro(label);
-  document.edit(label, [&](model::Model& model) { model.types.push_back(atomicFromTemplate(kind, *name)); });
-  workbench.focus().requestComponent(*name);
-  document.undoStack().endMacro();
+  addTypeWithComponent(workbench, label, atomicFromTemplate(kind, *name));
   workbench.focus().requestScript(*name);
 }
 

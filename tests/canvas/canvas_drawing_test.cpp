@@ -113,6 +113,7 @@ private Q_SLOTS:
     QCOMPARE(brief(signalValue(std::array{1.5, 2.0})), "1.5");
     QCOMPARE(brief(Value::record({{"id", 7}, {"born", 1.0}})), "#7");
     QCOMPARE(brief(Value::record({{"distribution", "exponential"}, {"mean", 8}})), "exponential(8)");
+    QCOMPARE(brief(Value::record({{"distribution", "uniform"}, {"min", 1}, {"max", 2}})), "uniform(1, 2)");
     QCOMPARE(brief(Value::list({1, "two\nlines", true})), "[1, two lines, true]");
     QCOMPARE(brief(std::string(1000, 'x')).size(), 28);
     QCOMPARE(gui::canvas::briefSetting("=-g"), "-g");

@@ -3,7 +3,7 @@ add_dependencies(install_test programs)
 target_compile_definitions(install_test PRIVATE DEVS_CMAKE="${CMAKE_COMMAND}" DEVS_CXX_FLAGS="${CMAKE_CXX_FLAGS}")
 
 # The test builds these outside the tree. This target only shows them to the linter.
-file(GLOB consumer_sources consumer/*.cpp)
+file(GLOB_RECURSE consumer_sources consumer/*.cpp)
 add_library(consumer_sources OBJECT EXCLUDE_FROM_ALL ${consumer_sources})
 target_link_libraries(consumer_sources PRIVATE devs::kernel)
 set_target_properties(consumer_sources PROPERTIES AUTOMOC OFF)

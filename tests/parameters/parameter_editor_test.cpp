@@ -187,6 +187,25 @@ private Q_SLOTS:
     QCOMPARE(shown.find<QLineEdit>("expression")->text(), "={distribution = 'uniform', max = 7, min = 5.5}");
   }
 
+  void aDistributionsArgumentsTakeExpressions() {
+    const Shown shown({.name = "service", .kind = ParameterKind::Duration},
+                      "={distribution='triangular', min=0, mode=math.min(a, 1), max=3}");
+    QCOMPARE(shown.find<QLineEdit>("mode")->text(), "=math.min(a, 1)");
+    shown.type("max", "=2 * a");
+    shown.type("mode", "1");
+    shown.type("max", "4");
+    const QStringList edits{"\"={distribution = 'triangular', min = 0, mode = math.min(a, 1), max = 2 * a}\"",
+                            "\"={distribution = 'triangular', min = 0, mode = 1, max = 2 * a}\"",
+                            R"({"distribution":"triangular","max":4,"min":0,"mode":1})"};
+    QCOMPARE(shown.edits, edits);
+  }
+
+  void enterGoesOnToTheNextCell() {
+    const Shown shown({.name = "weights", .kind = ParameterKind::List, .defaultValue = Value::list({})});
+    shown.typeCell(0, 0, "12");
+    QCOMPARE(shown.find<QTableView>("cells")->currentIndex().row(), 1);
+  }
+
   void aRecordIsEditedRowByRow() {
     const Shown shown(specOf(ParameterKind::Record, Value::record({})));
     shown.typeCell(0, 0, "size");

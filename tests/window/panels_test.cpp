@@ -124,6 +124,37 @@ private Q_SLOTS:
     QVERIFY(app.typeCalled("Shop").components[0].confluence == Confluence::Custom);
   }
 
+  void tabLeadsFromANewParametersNameToItsValue() {
+    Street app;
+    app.focus().revealPath("/baker/door");
+    app.click("parameterAdd");
+    app.settle();
+    QTest::keyClicks(QApplication::focusWidget(), "pitch");
+    app.press("Tab");
+    QTest::keyClicks(QApplication::focusWidget(), "440");
+    app.press("Return");
+    QCOMPARE(app.typeCalled("Bell").parameters.back().name, "pitch");
+    QVERIFY(app.typeCalled("Bell").parameters.back().value == Value(440));
+  }
+
+  void aNewCoupledTypeOpensEmpty() {
+    Street app;
+    app.dialogs.answers << "Yard";
+    app.trigger("newCoupledType");
+    QCOMPARE(app.focus().path(), "/yard");
+    QVERIFY(app.typeCalled("Yard").components.empty());
+  }
+
+  void aBlockWhoseParametersClashKeepsItsPortsAndSaysWhy() {
+    test::WindowFixture app;
+    app.openJson("{\"format\": \"devs-studio\", \"version\": 1, \"root\": \"M\", \"types\": {\"M\": {\"components\": "
+                 "[{\"name\": \"h\", \"type\": \"signal.Hysteresis\", \"parameters\": {\"lower\": 175}}]}}}");
+    app.focus().revealPath("/h");
+    QTRY_VERIFY_WITH_TIMEOUT(app.find<QLabel>("componentFaults")->text().contains("upper"), patience);
+    const Ports ports = app.document().outline(*app.focus().level(), *app.focus().selectedComponent()).ports;
+    QVERIFY(ports == (Ports{.inputs = {"in"}, .outputs = {"out"}}));
+  }
+
   void typingADescriptionIsOneUndoStep() {
     Street app;
     for (const char* letter : {"a", "b", "c"}) {

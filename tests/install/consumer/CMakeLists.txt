@@ -5,7 +5,7 @@ find_package(DevsStudio REQUIRED)
 add_library(counting MODULE counting.cpp)
 target_link_libraries(counting PRIVATE devs::kernel)
 
-add_library(from_the_future MODULE from_the_future.cpp)
+add_library(from_the_future MODULE future/from_the_future.cpp)
 target_link_libraries(from_the_future PRIVATE devs::kernel)
 
 add_executable(embedded embedded.cpp)

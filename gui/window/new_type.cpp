@@ -1,9 +1,12 @@
-#include "window/type_naming.h"
+#include "window/new_type.h"
 
 #include "document/dialogs.h"
 #include "document/document.h"
+#include "document/focus.h"
 #include "editing/names.h"
 #include "window/workbench.h"
+
+#include <QUndoStack>
 
 namespace devs::gui {
 
@@ -21,6 +24,14 @@ std::optional<std::string> askNewTypeName(Workbench& workbench, const QString& t
     }
   }
   return std::nullopt;
+}
+
+void addTypeWithComponent(Workbench& workbench, const QString& label, const model::Type& type) {
+  Document& document = workbench.document();
+  document.undoStack().beginMacro(label);
+  document.edit(label, [&](model::Model& model) { model.types.push_back(type); });
+  workbench.focus().requestComponent(type.name);
+  document.undoStack().endMacro();
 }
 
 } // namespace devs::gui

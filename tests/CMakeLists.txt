@@ -1,6 +1,5 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 set(CMAKE_AUTOMOC ON)
-add_compile_options($<$<CONFIG:Release>:-O0>)
 
 # Makes each *_test.cpp of the current folder a Qt Test program, linked to the given libraries.
 function(devs_add_tests)
@@ -9,6 +8,7 @@ function(devs_add_tests)
     cmake_path(GET source STEM name)
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE Qt6::Test ${ARGN})
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O0>)
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
     add_dependencies(${name} devs_plugins)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)

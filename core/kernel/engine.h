@@ -86,6 +86,7 @@ private:
 
   bool beginRound(Ticks limit);
   bool beginStep(Ticks limit);
+  void prefetchDeliveries();
   void fire();
   void admitInputs();
   void deliver();
@@ -118,6 +119,8 @@ private:
   const Simulator* owner_ = nullptr;
 
   DeadlineQueue queue_;
+  bool outgrowsCache_ = topology_.components.size() > 8192;
+  std::vector<const Slot*> upcoming_;
   /// Those due in the next round. They never enter the queue.
   std::vector<SlotOffset> imminent_;
   /// Those making a transition in this round: the imminent, then the others that have a bag.

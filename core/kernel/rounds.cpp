@@ -3,6 +3,38 @@
 #include <algorithm>
 
 namespace devs::detail {
+namespace {
+
+/// With the start of the state behind it, which is often on the next cache line.
+void prefetch(const Slot& slot) {
+  __builtin_prefetch(&slot);
+  __builtin_prefetch(reinterpret_cast<const char*>(&slot) + 64);
+}
+
+} // namespace
+
+/// In a network larger than the cache, an event misses it four times in a row: for its slot, the start of its routes,
+/// the routes, and the receiver. Following that chain for several events at once lets their misses overlap.
+void Engine::prefetchDeliveries() {
+  constexpr std::size_t mostReceivers = 4;
+  const Rows<Route>& routes = topology_.routes;
+  for (const Slot* slot : upcoming_) {
+    __builtin_prefetch(routes.starts.data() + slot->caller.firstOutput);
+  }
+  for (const Slot* slot : upcoming_) {
+    __builtin_prefetch(routes.items.data() + routes.starts[slot->caller.firstOutput]);
+  }
+  for (const Slot* slot : upcoming_) {
+    const std::size_t first = routes.starts[slot->caller.firstOutput];
+    const std::size_t last = routes.starts[slot->caller.firstOutput + slot->caller.outputCount];
+    for (std::size_t index = first; index < std::min(last, first + mostReceivers); ++index) {
+      if (const Route route = routes.items[index]; route.endsAt(Side::Input)) {
+        prefetch(arena_[route.slot]);
+      }
+    }
+  }
+  upcoming_.clear();
+}
 
 inline bool Engine::beginStep(Ticks limit) {
   while (!stopped_) {
@@ -21,7 +53,14 @@ inline bool Engine::beginStep(Ticks limit) {
               imminent_.push_back(offset);
             }
           },
-          [&](SlotOffset offset) { __builtin_prefetch(&arena_[offset]); });
+          [&](SlotOffset offset) {
+            if (outgrowsCache_) {
+              prefetch(*upcoming_.emplace_back(&arena_[offset]));
+            }
+          });
+      if (!upcoming_.empty()) {
+        prefetchDeliveries();
+      }
     }
     if (imminent_.size() > 1) {
       // The queue's order depends on its history, and a deadline that was moved and moved back is in it twice.

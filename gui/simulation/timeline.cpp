@@ -83,19 +83,30 @@ void Timeline::noteProgress(std::chrono::duration<double> spent) {
   }
   // Stepping back replays one interval, so it is short; but copying must stay a small part of the run.
   constexpr double shortestInterval = 0.008;
-  constexpr double runningPerCopying = 8;
+  constexpr double runningPerCopying = 6;
   secondsSinceCheckpoint_ += spent.count();
-  if (secondsSinceCheckpoint_ > std::max(shortestInterval, runningPerCopying * secondsPerCheckpoint_) &&
-      simulator_->copyable()) {
-    try {
-      secondsPerCheckpoint_ = history_->keep(*simulator_);
-    } catch (const std::exception&) {
-      // As when a script breaks the rules for its state. It runs on as in `devs run`, and is replayed from further
-      // back.
-      secondsPerCheckpoint_ = std::numeric_limits<double>::infinity();
-    }
-    secondsSinceCheckpoint_ = 0;
+  keepCheckpointAfter(std::max(shortestInterval, runningPerCopying * secondsPerCheckpoint_));
+}
+
+void Timeline::keepCheckpointAfter(double seconds) {
+  if (secondsSinceCheckpoint_ <= seconds || !simulator_->copyable()) {
+    return;
   }
+  try {
+    // One copy that was slow by chance must not leave a long gap.
+    const double spent = history_->keep(*simulator_);
+    secondsPerCheckpoint_ = secondsPerCheckpoint_ > 0 ? std::min(spent, 1.5 * secondsPerCheckpoint_) : spent;
+  } catch (const std::exception&) {
+    // As when a script breaks the rules for its state. It runs on as in `devs run`, and is replayed from further back.
+    secondsPerCheckpoint_ = std::numeric_limits<double>::infinity();
+  }
+  secondsSinceCheckpoint_ = 0;
+}
+
+Moment Timeline::shortlyBefore(Moment moment) const {
+  constexpr std::uint64_t steps = 200;
+  const Ticks span = head_.time / static_cast<Ticks>(headCounts_.steps / steps + 1);
+  return moment.time > span ? endOfStep(moment.time - span - 1) : Moment{};
 }
 
 void Timeline::fail(const RunError& error) {

@@ -32,6 +32,10 @@ public:
   bool advance(Moment to);
   /// Jumps to the checkpoint from which `advance` gets to `to` soonest, unless the cursor is nearer.
   void approach(Moment to);
+  /// Some 200 steps earlier, to judge by the run so far.
+  [[nodiscard]] Moment shortlyBefore(Moment moment) const;
+  /// Takes a checkpoint, unless replaying from the last is quicker than taking one.
+  void keepCheckpoint() { keepCheckpointAfter(secondsPerCheckpoint_); }
   /// Takes over from a worker that got stuck in the round `moment`, having reported the run up to `head`.
   void inherit(Failure failure, Moment moment, Moment head);
   /// Returns true if it discarded the future, which leaves the cursor at an earlier checkpoint.
@@ -56,6 +60,7 @@ public:
 private:
   void restore(Moment to);
   void noteProgress(std::chrono::duration<double> spent);
+  void keepCheckpointAfter(double seconds);
   void fail(const RunError& error);
 
   std::shared_ptr<History> history_;

@@ -226,6 +226,12 @@ void Worker::seek(Moment target) {
   if (target > timeline_->head()) {
     breakAfter_ = timeline_->head();
     timeline_->setBreakpoints(settings_.breakpoints, *breakAfter_, settings_.limits);
+  } else if (const Moment near = timeline_->shortlyBefore(target); near > timeline_->cursor()) {
+    // Showing the round, and any further steps back, then have little to replay.
+    if (!travel(near)) {
+      return;
+    }
+    timeline_->keepCheckpoint();
   }
   if (travel(target) || hit_) {
     showRound();

@@ -14,7 +14,6 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <sys/resource.h>
 
 using namespace devs;
 using namespace devs::gui;
@@ -110,11 +109,12 @@ void printTimes(const char* what, std::vector<double> times) {
   expect(times.back() < 100, "100 ms");
 }
 
+/// Not from getrusage, which counts the peak of the process that started this one.
 void printPeakMemory() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  std::printf("  peak memory of the program so far: %ld MiB\n", usage.ru_maxrss / 1024);
-  expect(usage.ru_maxrss < 1 << 20, "1 GiB");
+  const QByteArray status = test::readFile("/proc/self/status");
+  const int mebibytes = status.mid(status.indexOf("VmHWM:")).simplified().split(' ').value(1).toInt() / 1024;
+  std::printf("  peak memory of the program so far: %d MiB\n", mebibytes);
+  expect(mebibytes > 0 && mebibytes < 1024, "1 GiB");
 }
 
 void measureThroughput(WindowFixture& window, const char* name) {
@@ -213,6 +213,7 @@ void measureLog(EventLog& log) {
 } // namespace
 
 int main(int argc, char** argv) {
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
   const QApplication application(argc, argv);
   const double scale = argc > 1 ? QString(argv[1]).toDouble() : 1;
   WindowFixture window;

@@ -31,6 +31,9 @@ QByteArrayList linesOf(const QByteArray& bytes) { return bytes.trimmed().split('
                           "--mca oob_tcp_if_include lo --mca pml ob1 --mca btl self,vader "
                           "--mca btl_vader_single_copy_mechanism none";
   QProcess process;
+  auto environment = QProcessEnvironment::systemEnvironment();
+  environment.insert("ASAN_OPTIONS", "detect_leaks=0"); // Open MPI does not free all that it takes.
+  process.setProcessEnvironment(environment);
   process.start(launcher, options.split(' ') + QStringList{"-n", QString::number(ranks), buildPath("bin/devs")} + call);
   const bool finished = process.waitForFinished(patience);
   return {finished ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};

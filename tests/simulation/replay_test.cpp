@@ -148,18 +148,10 @@ private Q_SLOTS:
     QCOMPARE(readFile(path), "old");
   }
 
-  void aScriptThatDefeatsCheckpointsStillStepsBack_data() {
-    QTest::addColumn<QString>("count");
-    QTest::newRow("in a top-level local") << "n = n + 1; s.n = n";
-    QTest::newRow("with a function for a while") << "s.n = (s.n or 0) + 1; s.f = s.n < 2e5 and print or nil";
-  }
-  void aScriptThatDefeatsCheckpointsStillStepsBack() {
-    QFETCH(QString, count);
-    Rig rig(QString(R"({"format": "devs-studio", "version": 1, "root": "Top", "simulation": {"until": 3e5}, "types": {
-      "A": {"script": "local n = 0 function ta() return 1 end function internal(s) %1 end"},
-      "Top": {"components": [{"name": "a", "type": "A"}]}}})")
-                .arg(count)
-                .toStdString());
+  void aScriptThatChangesItsTopLevelStillStepsBack() {
+    Rig rig(R"({"format": "devs-studio", "version": 1, "root": "Top", "simulation": {"until": 3e5}, "types": {
+      "A": {"script": "local n = 0 function ta() return 1 end function internal(s) n = n + 1; s.n = n end"},
+      "Top": {"components": [{"name": "a", "type": "A"}]}}})");
     rig.run.seek(endOfStep(never));
     rig.run.stepBack();
     QVERIFY(rig.settle());

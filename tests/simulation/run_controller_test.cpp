@@ -248,7 +248,7 @@ private Q_SLOTS:
     Rig rig(clockModel);
     rig.model.simulation.until.reset();
     Simulator simulator = rig.straight();
-    const std::size_t budget = std::size_t{64} << 20;
+    const std::size_t budget = std::size_t{256} << 20;
     Checkpoints checkpoints(budget);
     for (int step = 0; step < 1000; ++step) {
       simulator.step();

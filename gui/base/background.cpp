@@ -62,7 +62,12 @@ void Channel::post(std::function<void()> call) {
   if (closed_) {
     return;
   }
+  // Qt's queue orders the two threads already, but ThreadSanitizer sees that only through a lock of our own.
+  static std::mutex handover;
+  const std::scoped_lock sending(handover);
   auto deliver = [self = shared_from_this(), call = std::move(call)] {
+    handover.lock();
+    handover.unlock();
     if (!self->closed_) {
       call();
     }

@@ -99,7 +99,10 @@ public:
   }
 
   bool offers(const QString& address) { return window().findChild<QCheckBox*>(address) != nullptr; }
-  void tick(const QString& address) { QTest::mouseClick(find<QCheckBox>(address), Qt::LeftButton, {}, {7, 9}); }
+  void tick(const QString& address) {
+    auto* box = find<QCheckBox>(address); // It may be too new to have been laid out.
+    QTest::mouseClick(box, Qt::LeftButton, {}, {8, box->height() / 2});
+  }
 
   QString statistics(int row) {
     const auto* table = find<StatisticsTable>();

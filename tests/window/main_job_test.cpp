@@ -89,7 +89,8 @@ private Q_SLOTS:
       QCOMPARE(Resolution().units(app_->run().frame().cursor.time), time);
     }
     clickNode("sink");
-    QTest::mouseClick(app_->find<QCheckBox>("/sink.count"), Qt::LeftButton, {}, {8, 8});
+    auto* box = app_->find<QCheckBox>("/sink.count"); // It may be too new to have been laid out.
+    QTest::mouseClick(box, Qt::LeftButton, {}, {8, box->height() / 2});
     QCOMPARE(app_->document().model().plots.at(0).series.at(0).address, "/sink.count");
     QVERIFY(!app_->find<QWidget>("plotsPanel")->visibleRegion().isEmpty());
     QTRY_COMPARE_WITH_TIMEOUT(plottedTimes(), (QList<double>{0, 3}), patience);

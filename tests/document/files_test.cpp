@@ -11,6 +11,8 @@
 #include <QTest>
 
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <csignal>
 
@@ -122,6 +124,23 @@ private Q_SLOTS:
     QVERIFY(!desk.files.saveAs());
     QCOMPARE(desk.document.filePath(), path_);
     QVERIFY(desk.files.save());
+  }
+
+  void aSaveIntoAReadOnlyFolderKeepsTheFileAndTheEdits() {
+    Desk desk;
+    desk.files.open(path_);
+    desk.setSeed(5);
+    const uid_t user = geteuid();
+    const QByteArray folder = QFile::encodeName(folder_->path());
+    QCOMPARE(chmod(folder.constData(), 0555), 0);
+    QCOMPARE(seteuid(user == 0 ? 65534 : user), 0); // Root may write anywhere.
+    const bool saved = desk.files.save();
+    QCOMPARE(seteuid(user), 0);
+    QCOMPARE(chmod(folder.constData(), 0700), 0);
+    QVERIFY(!saved);
+    QCOMPARE(desk.dialogs.errors.size(), 1);
+    QCOMPARE(test::readFile(path_), modelNamed("Bakery"));
+    QVERIFY(desk.document.isModified());
   }
 
   void aFileChangedOnDiskIsNoticed() {

@@ -1,5 +1,7 @@
 #include "experiment/response_figure.h"
 
+#include "series/series.h"
+
 #include <QObject>
 
 #include <cmath>
@@ -11,35 +13,21 @@ namespace {
 constexpr std::size_t mostLines = 8;
 constexpr std::size_t mostLevels = 2000;
 
-/// The range of the finite numbers that it is shown.
-class FiniteRange {
-public:
-  void include(double value) {
-    if (std::isfinite(value)) {
-      low_ = std::min(low_, value);
-      high_ = std::max(high_, value);
-    }
+Range paddedRange(const Extent& extent, double fraction) {
+  if (extent.empty()) {
+    return {};
   }
-  [[nodiscard]] bool empty() const { return low_ > high_; }
-  [[nodiscard]] Range padded(double fraction) const {
-    if (empty()) {
-      return {};
-    }
-    const double margin = high_ > low_ ? (high_ - low_) * fraction : std::max(std::abs(low_) * fraction, 1.0);
-    return {.from = low_ - margin, .to = high_ + margin};
-  }
-
-private:
-  double low_ = HUGE_VAL;
-  double high_ = -HUGE_VAL;
-};
+  const double margin =
+      extent.high > extent.low ? (extent.high - extent.low) * fraction : std::max(std::abs(extent.low) * fraction, 1.0);
+  return {.from = extent.low - margin, .to = extent.high + margin};
+}
 
 /// Sets up the axis, and returns where each value lies on it.
 std::vector<double> placeValues(const experiment::Sweep& sweep, Axis& axis) {
   const bool numeric = std::ranges::all_of(
       sweep.values, [](const Value& value) { return value.isNumber() && std::isfinite(value.number()); });
   std::vector<double> places;
-  FiniteRange extent;
+  Extent extent;
   for (const Value& value : sweep.values) {
     places.push_back(numeric ? value.number() : static_cast<double>(places.size()));
     extent.include(places.back());
@@ -48,7 +36,7 @@ std::vector<double> placeValues(const experiment::Sweep& sweep, Axis& axis) {
     }
   }
   axis.label = QString::fromStdString(sweep.name);
-  axis.range = extent.padded(numeric ? 0.08 : 0.5 / std::max(places.back(), 1.0));
+  axis.range = paddedRange(extent, numeric ? 0.08 : 0.5 / std::max(places.back(), 1.0));
   axis.whole = std::ranges::all_of(places, [](double place) { return place == std::round(place); });
   return places;
 }
@@ -103,7 +91,7 @@ Figure responseFigure(const Findings& findings, std::size_t response, std::size_
     figure.note = QObject::tr("%1 of %2 lines").arg(mostLines).arg(lines);
   }
 
-  FiniteRange extent;
+  Extent extent;
   for (std::size_t line = 0; line < std::min(lines, mostLines); ++line) {
     const std::size_t first = line / stride * stride * places.size() + line % stride;
     const int colour = static_cast<int>(line);
@@ -128,7 +116,7 @@ Figure responseFigure(const Findings& findings, std::size_t response, std::size_
       figure.legend.push_back({otherSettings(design, first, factor), colour});
     }
   }
-  figure.y.range = extent.padded(0.08);
+  figure.y.range = paddedRange(extent, 0.08);
   figure.message = extent.empty() ? QObject::tr("No run has given a number.") : QString();
   return figure;
 }

@@ -3,6 +3,7 @@
 #include "model/json.h"
 #include "model/literals.h"
 #include "model/model.h"
+#include "parameters/value_text.h"
 
 #include <devs/distribution.h>
 
@@ -12,13 +13,6 @@
 
 namespace devs::gui {
 namespace {
-
-const Distribution::Family* familyOfRecord(const Value& record) {
-  const Value* name = record.find("distribution");
-  const auto found =
-      std::ranges::find(Distribution::families(), name != nullptr ? toText(*name) : "", &Distribution::Family::name);
-  return found == Distribution::families().end() ? nullptr : &*found;
-}
 
 bool isComputed(const Field& field) { return model::isExpression(field.value); }
 
@@ -31,7 +25,7 @@ std::optional<Value> splitDistribution(const Value& expression) {
   const QRegularExpressionMatch match =
       whole.match(expression.isText() ? QString::fromStdString(expression.text()) : "");
   std::vector<Field> fields{{"distribution", match.captured(2).toStdString()}};
-  const Distribution::Family* family = familyOfRecord(Value::record(fields));
+  const Distribution::Family* family = familyNamed(match.captured(2).toStdString());
   if (family == nullptr) {
     return std::nullopt;
   }
@@ -51,7 +45,8 @@ std::optional<Value> splitDistribution(const Value& expression) {
 }
 
 Value joinDistribution(const Value& record) {
-  const Distribution::Family* family = familyOfRecord(record);
+  const Value* kind = record.find("distribution");
+  const Distribution::Family* family = kind != nullptr ? familyNamed(toText(*kind)) : nullptr;
   if (family == nullptr || std::ranges::none_of(record.fields(), isComputed)) {
     return record;
   }

@@ -23,11 +23,6 @@ bool mayBeGrouped(const QString& digits) {
   return match.hasMatch() && match.captured(1) != QLocale().decimalPoint();
 }
 
-const Distribution::Family* familyNamed(const std::string& name) {
-  const auto found = std::ranges::find(Distribution::families(), name, &Distribution::Family::name);
-  return found == Distribution::families().end() ? nullptr : &*found;
-}
-
 Value readDistribution(const Distribution::Family& family, const QString& arguments) {
   const Value given = model::readCell("[" + arguments.toStdString() + "]");
   if (!given.isList()) {
@@ -58,6 +53,11 @@ QString shortSpelling(const Value& value) {
 }
 
 } // namespace
+
+const Distribution::Family* familyNamed(const std::string& name) {
+  const auto found = std::ranges::find(Distribution::families(), name, &Distribution::Family::name);
+  return found == Distribution::families().end() ? nullptr : &*found;
+}
 
 Value readTypedNumber(const QString& text) {
   QString digits = text.trimmed().replace(QChar(0x2212), '-').replace(QChar(0x221e), "inf");

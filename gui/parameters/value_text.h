@@ -1,5 +1,6 @@
 #pragma once
 
+#include <devs/distribution.h>
 #include <devs/value.h>
 
 #include <QString>
@@ -13,6 +14,8 @@ Value readTypedNumber(const QString& text);
 /// A number, true, false, a JSON list or record, `exponential(8)`, `attribute(size)`, or else a text. A text in double
 /// quotes is never anything else.
 Value readTypedValue(const QString& text);
+/// Null if there is none.
+const Distribution::Family* familyNamed(const std::string& name);
 /// What the readers take for `value`.
 QString typedSpelling(const Value& value);
 

@@ -2,6 +2,7 @@
 
 #include "cli/files.h"
 #include "model/json.h"
+#include "model/overrides.h"
 
 #include <QCoreApplication>
 
@@ -133,15 +134,20 @@ std::string Arguments::modelPath() const {
   return all[0];
 }
 
-model::BuildOptions Arguments::buildOptions() const {
-  model::BuildOptions options{.until = hasRunOptions_ ? number("until") : std::nullopt};
-  for (const std::string& setting : texts("set")) {
+std::vector<model::Parameter> Arguments::settings(const QString& name) const {
+  std::vector<model::Parameter> settings;
+  for (const std::string& setting : texts(name)) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string::npos || equals == 0) {
-      throw UsageError("--set needs NAME=VALUE, not '" + setting + "'");
+      throw UsageError("--" + name.toStdString() + " needs NAME=VALUE, not '" + setting + "'");
     }
-    options.overrides.push_back({setting.substr(0, equals), model::readCell(setting.substr(equals + 1))});
+    settings.push_back({model::overrideName(setting.substr(0, equals)), model::readCell(setting.substr(equals + 1))});
   }
+  return settings;
+}
+
+model::BuildOptions Arguments::buildOptions() const {
+  model::BuildOptions options{.overrides = settings("set"), .until = hasRunOptions_ ? number("until") : std::nullopt};
   script::Limits& limits = options.scriptLimits;
   limits.secondsPerCall = number("script-seconds").value_or(limits.secondsPerCall);
   if (const auto mebibytes = wholeNumber("script-memory")) {

@@ -37,6 +37,8 @@ public:
   /// Neither is negative.
   [[nodiscard]] std::optional<double> number(const QString& name) const;
   [[nodiscard]] std::optional<std::uint64_t> wholeNumber(const QString& name) const;
+  /// Each is given as NAME=VALUE.
+  [[nodiscard]] std::vector<model::Parameter> settings(const QString& name) const;
   [[nodiscard]] std::vector<std::string> operands() const;
 
   [[nodiscard]] std::string modelPath() const;

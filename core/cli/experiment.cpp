@@ -1,18 +1,12 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "cli/experiment_files.h"
 #include "cli/files.h"
+#include "cli/progress_bar.h"
 #include "experiment/cluster.h"
-#include "experiment/ledger.h"
-#include "experiment/tables.h"
-#include "model/json.h"
 #include "trace/input_csv.h"
 
-#include <QDir>
-#include <QElapsedTimer>
-#include <QStandardPaths>
 #include <QThread>
-
-#include <unistd.h>
 
 namespace devs::cli {
 namespace {
@@ -66,9 +60,17 @@ Design designOf(const Arguments& call, model::Experiment saved) {
   }
 }
 
-std::shared_ptr<const Study> loadStudy(const Arguments& call, Library library) {
+/// A saved warm-up that is dropped unnoticed would bias the means.
+void warnOfIgnoredSetup(const Arguments& call, const model::Experiment& saved) {
+  if (call.has("response") && !call.has("warmup") && saved.warmup.value_or(0) > 0) {
+    complain(call.modelPath() + ": warning: --response replaces the saved experiment, so its warm-up of " +
+             toText(*saved.warmup) + " is not used. Give --warmup to choose one");
+  }
+}
+
+std::shared_ptr<const Study> makeStudy(const Arguments& call, model::Model loaded, Library library) {
   const std::string path = call.modelPath();
-  const auto model = std::make_shared<const model::Model>(loadModel(path));
+  const auto model = std::make_shared<const model::Model>(std::move(loaded));
   Design design = designOf(call, model->experiment);
   if (call.has("input")) {
     design.input = loadBytes(call.text("input"));
@@ -93,177 +95,14 @@ unsigned jobsOf(const Arguments& call, int byDefault) {
   return static_cast<unsigned>(jobs);
 }
 
-std::size_t baselineOf(const Arguments& call, const Design& design) {
-  if (call.has("differences") ? design.scenarioCount() < 2 : call.has("baseline")) {
-    throw UsageError("--baseline needs --differences, which needs a sweep of two values or more");
-  }
-  std::vector<model::Parameter> settings;
-  for (const std::string& setting : call.texts("baseline")) {
-    const std::size_t equals = setting.find('=');
-    if (equals == std::string::npos) {
-      throw UsageError("--baseline needs NAME=VALUE, not '" + setting + "'");
-    }
-    settings.push_back({setting.substr(0, equals), model::readCell(setting.substr(equals + 1))});
-  }
-  try {
-    return design.findScenario(settings);
-  } catch (const std::invalid_argument& error) {
-    throw UsageError(std::string("--baseline: ") + error.what());
-  }
-}
-
-/// The files that a call writes.
-class ExperimentFiles {
-public:
-  /// Adds the runs that are resumed to `results`.
-  ExperimentFiles(const Arguments& call, const Study& study, Results& results)
-      : results_(results), baseline_(baselineOf(call, study.design())) {
-    const bool printsAnother = call.text("runs") == "-" || call.text("differences") == "-";
-    ledger_.emplace(ledgerPath(call, study), study);
-    if (call.has("resume")) {
-      ledger_->resume(results);
-      complain("resuming after " + std::to_string(results.finishedCount()) + " finished runs");
-    }
-    if (call.has("out") || !printsAnother) {
-      estimates_.emplace(call.has("out") ? call.text("out") : "-", call.csvStyle());
-    }
-    if (call.has("differences")) {
-      differences_.emplace(call.text("differences"), call.csvStyle());
-    }
-    if (call.has("runs")) {
-      runTable_.emplace(results, runs_.emplace(call.text("runs"), call.csvStyle()).writer);
-    }
-    if (!call.has("resume")) {
-      startLedger();
-    }
-  }
-
-  /// Before they are added to the results, so that a run shown in any table can be resumed.
-  void keep(std::span<const experiment::Outcome> outcomes) {
-    if (ledger_) {
-      ledger_->append(outcomes);
-    }
-  }
-  void catchUp() {
-    if (runTable_) {
-      runTable_->catchUp();
-    }
-  }
-
-  void close() {
-    if (runTable_) {
-      runTable_->finish();
-    }
-    if (estimates_) {
-      experiment::writeEstimates(results_, estimates_->writer);
-    }
-    if (differences_) {
-      experiment::writeDifferences(results_, baseline_, differences_->writer);
-    }
-    if (ledger_ && ledgerIsCached_ &&
-        results_.finishedCount() - results_.failedCount() == results_.design().runCount()) {
-      ledger_->remove();
-    }
-  }
-
-private:
-  /// Beside an output file or, with none, in the user's cache.
-  QString ledgerPath(const Arguments& call, const Study& study) {
-    QStringList candidates;
-    for (const char* option : {"runs", "out", "differences"}) {
-      const QFileInfo file(QString::fromStdString(call.text(option)));
-      const bool isPlain = !file.absoluteFilePath().startsWith("/dev/") && (file.isFile() || !file.exists());
-      if (call.has(option) && call.text(option) != "-" && isPlain) {
-        candidates << file.filePath() + ".resume";
-      }
-    }
-    if (!candidates.isEmpty()) {
-      // The call that was interrupted may have named fewer files.
-      const auto kept = std::ranges::find_if(candidates, [](const QString& path) { return QFile::exists(path); });
-      return call.has("resume") && kept != candidates.end() ? *kept : candidates.first();
-    }
-    ledgerIsCached_ = true;
-    const QDir cache(QStandardPaths::writableLocation(QStandardPaths::CacheLocation));
-    cache.mkpath(".");
-    const QString model = QFileInfo(QString::fromStdString(call.modelPath())).absoluteFilePath();
-    const std::uint64_t key = Random::substream(0, model.toStdString() + study.designFingerprint());
-    return cache.filePath(QString::number(key, 16) + ".resume");
-  }
-
-  void startLedger() {
-    try {
-      ledger_->start();
-    } catch (const std::runtime_error& error) {
-      if (!ledgerIsCached_) {
-        throw;
-      }
-      // The user asked for no file, so a home that cannot be written must not stop the experiment.
-      complain(std::string("warning: --resume will not be possible: ") + error.what());
-      ledger_.reset();
-    }
-  }
-
-  const Results& results_;
-  std::size_t baseline_;
-  bool ledgerIsCached_ = false;
-  std::optional<experiment::Ledger> ledger_;
-  std::optional<CsvFile> estimates_;
-  std::optional<CsvFile> differences_;
-  std::optional<CsvFile> runs_;
-  std::optional<experiment::RunTable> runTable_;
-};
-
-/// Drawn on standard error, if that is a terminal.
-class ProgressBar {
-public:
-  explicit ProgressBar(const Results& results) : results_(results), resumed_(results.finishedCount()) {
-    timer_.start();
-  }
-  ~ProgressBar() { draw(""); }
-
-  void update() {
-    constexpr qint64 millisecondsApart = 100;
-    constexpr std::size_t width = 30;
-    if (timer_.elapsed() < nextDraw_) {
-      return;
-    }
-    nextDraw_ = timer_.elapsed() + millisecondsApart;
-    const std::size_t done = results_.finishedCount();
-    const std::size_t all = results_.design().runCount();
-    std::string line = "[" + std::string(width * done / all, '#') + std::string(width - width * done / all, '.') +
-                       "] " + std::to_string(done) + "/" + std::to_string(all);
-    if (results_.failedCount() > 0) {
-      line += ", " + std::to_string(results_.failedCount()) + " failed";
-    }
-    if (done > resumed_) {
-      const std::size_t seconds = static_cast<std::size_t>(timer_.elapsed()) * (all - done) / (done - resumed_) / 1000;
-      line += ", " + (seconds < 120 ? std::to_string(seconds) + " s" : std::to_string(seconds / 60) + " min") + " left";
-    }
-    draw(line);
-  }
-
-private:
-  void draw(const std::string& line) const {
-    if (onTerminal_) {
-      std::fprintf(stderr, "\r%s\x1b[K", line.c_str());
-    }
-  }
-
-  const Results& results_;
-  std::size_t resumed_;
-  bool onTerminal_ = isatty(STDERR_FILENO) != 0;
-  QElapsedTimer timer_;
-  qint64 nextDraw_ = 0;
-};
-
 /// Says what went wrong, and returns the exit status.
 int concludeExperiment(const std::string& path, const Results& results) {
   const std::string place = path + ": ";
   for (const std::string& failure : results.failures()) {
     complain(place + failure);
   }
-  for (const std::string& response : results.unobservedResponses()) {
-    complain(std::string(place).append("warning: no run gave a number for ").append(response));
+  for (const std::string& warning : results.warnings()) {
+    complain(std::string(place).append("warning: ").append(warning));
   }
   const std::string ofAll = " of " + std::to_string(results.design().runCount()) + " runs";
   if (results.finishedCount() < results.design().runCount()) {
@@ -286,13 +125,17 @@ int experimentCommand(const QStringList& arguments) {
   call.parse(arguments);
   const std::unique_ptr<experiment::Cluster> cluster = experiment::Cluster::join();
   if (cluster && !cluster->leads()) {
-    cluster->serve(
-        [&] { return experiment::Cluster::Assignment{loadStudy(call, Library::standard()), jobsOf(call, 1)}; });
+    cluster->serve([&] {
+      return experiment::Cluster::Assignment{makeStudy(call, loadModel(call.modelPath()), Library::standard()),
+                                             jobsOf(call, 1)};
+    });
     return 0;
   }
   call.checkOutputs({"out", "runs", "differences"});
   const unsigned jobs = jobsOf(call, cluster ? 1 : QThread::idealThreadCount());
-  const std::shared_ptr<const Study> study = loadStudy(call, loadLibrary());
+  model::Model model = loadModel(call.modelPath());
+  warnOfIgnoredSetup(call, model.experiment);
+  const std::shared_ptr<const Study> study = makeStudy(call, std::move(model), loadLibrary());
   if (!study->warnings().empty()) {
     complain(faultLines(call.modelPath(), study->warnings()));
   }
@@ -301,22 +144,28 @@ int experimentCommand(const QStringList& arguments) {
   ExperimentFiles files(call, *study, results);
   const std::atomic<bool>& interrupted = interruption();
   std::optional<ProgressBar> progress(results);
-  const auto collect = [&](std::vector<experiment::Outcome> outcomes) {
-    files.keep(outcomes);
-    for (experiment::Outcome& outcome : outcomes) {
-      results.add(std::move(outcome));
+  const auto finish = [&] {
+    if (progress) {
+      progress.reset();
+      files.close();
     }
-    files.catchUp();
+  };
+  const auto collect = [&](std::vector<experiment::Outcome> outcomes) {
+    files.add(std::move(outcomes));
     progress->update();
-    return !interrupted;
+    if (!interrupted) {
+      return true;
+    }
+    // At once, as a stuck script holds up the end of its thread, and a kill may follow.
+    finish();
+    return false;
   };
   if (cluster) {
     cluster->lead(study, results.unfinishedRuns(), jobs, collect);
   } else {
     experiment::runOnThreads(study, results.unfinishedRuns(), jobs, collect);
   }
-  progress.reset();
-  files.close();
+  finish();
   return concludeExperiment(call.modelPath(), results);
 }
 

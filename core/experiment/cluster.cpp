@@ -26,7 +26,8 @@ constexpr char bye = 'B';
 constexpr std::chrono::microseconds pollInterval(500);
 
 std::string fingerprintOf(const Study& study) {
-  return study.modelFingerprint() + study.designFingerprint() + std::to_string(study.design().replications);
+  return QCoreApplication::applicationVersion().toStdString() + study.modelFingerprint() + study.designFingerprint() +
+         std::to_string(study.design().replications);
 }
 
 /// How many processes the launcher says it started. A batch script's own shell has none of these variables.
@@ -124,7 +125,7 @@ void Cluster::serve(const std::function<Assignment()>& load) {
   const auto start = [&](const std::string& fingerprint) {
     const auto [study, jobs] = load();
     if (fingerprintOf(*study) != fingerprint) {
-      throw std::runtime_error("its model, input or options are not those of rank 0");
+      throw std::runtime_error("its model, input, options or version of devs are not those of rank 0");
     }
     pool.emplace(study, jobs);
     return jobs;

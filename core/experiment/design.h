@@ -1,21 +1,12 @@
 #pragma once
 
+#include "experiment/sweep.h"
 #include "model/build.h"
 
 #include <string>
 #include <vector>
 
 namespace devs::experiment {
-
-/// A parameter, and the values that an experiment gives it.
-struct Sweep {
-  /// As for an override: "servers" or "/station.capacity".
-  std::string name;
-  std::vector<Value> values;
-};
-
-/// Reads "NAME=V1,V2,…", where an item may be a range, "2..5" or "0..1:0.25". Throws std::invalid_argument.
-Sweep readSweep(std::string_view text);
 
 /// What to run and what to measure. The scenarios are the full grid of the sweeps, the last varying fastest.
 /// Runs are numbered from 0, scenario by scenario.
@@ -35,6 +26,8 @@ struct Design {
   }
   [[nodiscard]] std::size_t scenarioOf(std::size_t run) const { return run / replications; }
   [[nodiscard]] std::size_t replicationOf(std::size_t run) const { return run % replications; }
+  /// Every run, in an order that gives all scenarios their first few replications before any gets more.
+  [[nodiscard]] std::vector<std::size_t> runsInWaves() const;
 
   /// For each sweep, the position of the scenario's value among its values.
   [[nodiscard]] std::vector<std::size_t> levels(std::size_t scenario) const;

@@ -5,6 +5,7 @@ namespace devs::experiment {
 namespace {
 
 constexpr std::string_view titleLine = "devs experiment: finished runs, version 1\n";
+constexpr const char* completeLine = "complete\n";
 
 } // namespace
 
@@ -12,10 +13,32 @@ Ledger::Ledger(const QString& path, const Study& study)
     : file_(path), modelLine_("model " + study.modelFingerprint() + '\n'),
       designLine_("design " + study.designFingerprint() + '\n') {}
 
-void Ledger::start() {
+std::optional<QString> Ledger::start() {
+  std::optional<QString> kept;
+  if (isUnfinished()) {
+    kept = file_.fileName() + ".old";
+    QFile::remove(*kept);
+    if (QFile old(file_.fileName()); !old.rename(*kept)) {
+      refuse("cannot be renamed: " + old.errorString().toStdString());
+    }
+  }
   open(QIODevice::WriteOnly | QIODevice::Truncate | QIODevice::Unbuffered);
   write(std::string(titleLine) + modelLine_ + designLine_);
+  return kept;
 }
+
+bool Ledger::isUnfinished() {
+  if (std::cmp_less_equal(file_.size(), titleLine.size() + modelLine_.size() + designLine_.size())) {
+    return false;
+  }
+  open(QIODevice::ReadOnly);
+  file_.seek(file_.size() - static_cast<qint64>(qstrlen(completeLine)));
+  const bool unfinished = file_.readAll() != completeLine;
+  file_.close();
+  return unfinished;
+}
+
+void Ledger::markComplete() { write(completeLine); }
 
 void Ledger::resume(Results& results) {
   if (file_.size() == 0) {
@@ -36,7 +59,7 @@ void Ledger::resume(Results& results) {
   const Design& design = results.design();
   qint64 whole = file_.pos();
   // A last line with no end was cut short by a kill.
-  for (QByteArray line; (line = file_.readLine()).endsWith('\n'); whole = file_.pos()) {
+  for (QByteArray line; (line = file_.readLine()).endsWith('\n') && line != completeLine; whole = file_.pos()) {
     std::optional<Outcome> outcome = decode(line.chopped(1).toStdString());
     if (!outcome || outcome->scenario >= design.scenarioCount() || outcome->values.size() != design.responses.size()) {
       refuse("is damaged at byte " + std::to_string(whole) + advice);

@@ -13,15 +13,19 @@ class Ledger {
 public:
   Ledger(const QString& path, const Study& study);
 
-  /// Starts the file afresh.
-  void start();
+  /// Starts the file afresh. If it lists runs of an unfinished experiment, it is renamed first, and its new path is
+  /// returned.
+  std::optional<QString> start();
   /// Adds the listed runs to `results` and goes on after them, or starts afresh if there is no file. It refuses a
   /// file made for another model or design, and leaves it as it is.
   void resume(Results& results);
   void append(std::span<const Outcome> outcomes);
+  /// Notes that no run is left to make, so that `start` need not keep the file.
+  void markComplete();
   void remove() { file_.remove(); }
 
 private:
+  [[nodiscard]] bool isUnfinished();
   void open(QIODevice::OpenMode mode);
   void write(const std::string& bytes);
   [[noreturn]] void refuse(const std::string& reason) const;

@@ -9,6 +9,8 @@
 #include <list>
 #include <thread>
 
+#include <pthread.h>
+
 namespace devs::experiment {
 
 /// Shared with the threads, since one that was left behind may outlive the pool.
@@ -92,6 +94,9 @@ private:
     if (!std::exchange(worker.busy, false)) {
       return;
     }
+    // It spins for ever, and must not slow healthy runs into their time limit.
+    const sched_param noPriority{};
+    pthread_setschedparam(worker.thread.native_handle(), SCHED_IDLE, &noPriority);
     worker.thread.detach();
     outcomes_.push_back({design.scenarioOf(worker.run), design.replicationOf(worker.run), {}, message});
     workDone_.notify_one();

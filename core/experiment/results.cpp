@@ -2,6 +2,7 @@
 
 #include <boost/math/distributions/students_t.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace devs::experiment {
@@ -9,6 +10,10 @@ namespace devs::experiment {
 namespace {
 
 constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
+
+bool countsField(std::string_view response) {
+  return response.ends_with(":count") && std::ranges::count(response, '.') > 1;
+}
 
 } // namespace
 
@@ -107,18 +112,27 @@ std::vector<std::string> Results::failures() const {
   return lines;
 }
 
-std::vector<std::string> Results::unobservedResponses() const {
-  std::vector<std::string> responses;
-  for (std::size_t response = 0; finished_ > failed_ && response < design_.responses.size(); ++response) {
-    std::size_t run = 0;
-    while (run < outcomes_.size() && std::isnan(value(run, response))) {
-      ++run;
+std::vector<std::string> Results::warnings() const {
+  std::vector<std::string> lines;
+  const std::size_t succeeded = finished_ - failed_;
+  for (std::size_t response = 0; succeeded > 0 && response < design_.responses.size(); ++response) {
+    std::size_t numbers = 0;
+    std::size_t zeros = 0;
+    for (std::size_t run = 0; run < outcomes_.size(); ++run) {
+      numbers += std::isnan(value(run, response)) ? 0 : 1;
+      zeros += value(run, response) == 0 ? 1 : 0;
     }
-    if (run == outcomes_.size()) {
-      responses.push_back(design_.responses[response]);
+    const std::string& name = design_.responses[response];
+    if (numbers == 0) {
+      lines.push_back("no run gave a number for " + name);
+    } else if (numbers < succeeded) {
+      lines.push_back("the means of " + name + " leave out " + std::to_string(succeeded - numbers) + " of " +
+                      std::to_string(succeeded) + " runs, which gave no number");
+    } else if (zeros == succeeded && countsField(name)) {
+      lines.push_back("no message had the field of " + name);
     }
   }
-  return responses;
+  return lines;
 }
 
 } // namespace devs::experiment

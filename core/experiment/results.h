@@ -42,8 +42,8 @@ public:
   [[nodiscard]] Estimate difference(std::size_t scenario, std::size_t baseline, std::size_t response) const;
   /// A line for each failed run, or for each stretch of a scenario's runs that failed in the same way.
   [[nodiscard]] std::vector<std::string> failures() const;
-  /// Those for which runs succeeded but none had a number, as when a script's variable is misspelt.
-  [[nodiscard]] std::vector<std::string> unobservedResponses() const;
+  /// A line for each response that successful runs did not observe, as when a script's variable is misspelt.
+  [[nodiscard]] std::vector<std::string> warnings() const;
 
 private:
   Design design_;

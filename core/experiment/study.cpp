@@ -19,6 +19,16 @@ std::string hashOf(std::string_view bytes) {
 /// Unlike its JSON, this tells 1 from 1.0, as a script can.
 Value withKind(const Value& value) { return Value::list({static_cast<int>(value.kind()), value}); }
 
+trace::Response measurableResponse(const Network& network, const std::string& text) {
+  trace::Response response = trace::resolveResponse(network, text);
+  const std::optional<Endpoint>& port = response.probe.port;
+  if (response.statistic.kind == trace::Statistic::Kind::Percentile && port && trace::carriesLevels(network, *port)) {
+    throw std::invalid_argument("'" + text + "': this port carries a level, which has a mean, min, max and final " +
+                                "over time, but no percentiles");
+  }
+  return response;
+}
+
 } // namespace
 
 struct Study::Built {
@@ -43,13 +53,14 @@ Study::Study(std::shared_ptr<const model::Model> model, std::shared_ptr<const Li
   design_.check();
   try {
     warnings_ = acquire(0, checked_).runnable.warnings;
-  } catch (const model::ModelError&) {
-    // If the opposite corner of the grid is refused too, the swept values are not the cause.
-    const std::exception_ptr first = std::current_exception();
+  } catch (const model::ModelError& first) {
+    // If the opposite corner of the grid has the same faults, the swept values are not the cause.
     try {
       warnings_ = acquire(design_.scenarioCount() - 1, checked_).runnable.warnings;
-    } catch (const model::ModelError&) {
-      std::rethrow_exception(first);
+    } catch (const model::ModelError& last) {
+      if (std::ranges::equal(first.faults(), last.faults(), {}, &model::Fault::message, &model::Fault::message)) {
+        throw;
+      }
     }
   }
 }
@@ -68,7 +79,7 @@ Study::Built Study::build(std::size_t scenario) const {
                                 network.resolution().format(run.until));
   }
   for (const std::string& response : design_.responses) {
-    built.responses.push_back(trace::resolveResponse(network, response));
+    built.responses.push_back(measurableResponse(network, response));
   }
   if (design_.input) {
     built.inputs = trace::readInputs(*design_.input, network);

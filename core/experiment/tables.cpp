@@ -8,13 +8,16 @@ namespace devs::experiment {
 
 namespace {
 
-constexpr std::array ownColumns{"response", "n", "mean", "ci95_low", "ci95_high", "replication", "error"};
+constexpr std::array estimateColumns{"response", "n", "mean", "ci95_low", "ci95_high"};
+
+bool isOwnColumn(const std::string& name) {
+  return name == "replication" || name == "error" || std::ranges::count(estimateColumns, name) > 0;
+}
 
 void writeSweptNames(const Design& design, trace::CsvWriter& csv, const std::string& prefix = {}) {
   for (const Sweep& sweep : design.sweeps) {
     // A root parameter may be named as one of the table's own columns is. It then goes by its full address.
-    const bool clashes = std::ranges::count(ownColumns, prefix + sweep.name) > 0;
-    csv.text(prefix + (clashes ? "/." : "") + sweep.name);
+    csv.text(prefix + (isOwnColumn(prefix + sweep.name) ? "/." : "") + sweep.name);
   }
 }
 
@@ -27,7 +30,7 @@ void writeSettings(const Design& design, std::size_t scenario, trace::CsvWriter&
 void writeNumber(double number, trace::CsvWriter& csv) { csv.value(std::isnan(number) ? Value() : Value(number)); }
 
 void endEstimateHeader(trace::CsvWriter& csv) {
-  for (const char* name : {"response", "n", "mean", "ci95_low", "ci95_high"}) {
+  for (const char* name : estimateColumns) {
     csv.text(name);
   }
   csv.endRow();

@@ -59,4 +59,6 @@ const Overrides* Overrides::within(std::size_t component) const {
   return found == components.end() ? nullptr : &found->second;
 }
 
+std::string overrideName(std::string_view spelt) { return std::string(spelt.substr(spelt.starts_with("/.") ? 2 : 0)); }
+
 } // namespace devs::model

@@ -18,4 +18,7 @@ struct Overrides {
   std::map<std::size_t, Overrides> components;
 };
 
+/// The one spelling of an override's name: "/.servers" is "servers".
+std::string overrideName(std::string_view spelt);
+
 } // namespace devs::model

@@ -82,6 +82,9 @@ void Tally::holdUntil(Ticks end, Totals& totals) const {
   const auto ticks = static_cast<long double>(end - start);
   const auto curve = signalCoefficients(held_);
   const double first = *levelOf(held_, from);
+  if (std::isnan(first)) {
+    return;
+  }
   totals.weight += ticks;
   totals.include(first);
   if (curve.empty()) {
@@ -112,17 +115,22 @@ std::optional<double> Tally::percentile(double percent) const {
 
 std::optional<double> Tally::result(Statistic statistic, Ticks end) const {
   using enum Statistic::Kind;
+  if (end < options_.warmup) {
+    return std::nullopt;
+  }
   if (statistic.kind == Count) {
     return static_cast<double>(count_);
   }
   if (statistic.kind == Percentile) {
-    return percentile(statistic.percent);
+    return options_.carriesLevels ? std::nullopt : percentile(statistic.percent);
   }
+  const bool isLevel = !options_.isPort || options_.carriesLevels;
   if (statistic.kind == Final) {
-    return levelOf(held_, resolution_.units(std::max<Ticks>(end - heldSince_, 0)));
+    const bool observed = isLevel || heldSince_ >= options_.warmup;
+    return observed ? levelOf(held_, resolution_.units(std::max<Ticks>(end - heldSince_, 0))) : std::nullopt;
   }
   Totals totals = perMessage_;
-  if (!options_.isPort || options_.carriesLevels) {
+  if (isLevel) {
     totals = overTime_;
     holdUntil(end, totals);
   }

@@ -20,8 +20,8 @@ struct Statistic {
 /// Sums up the samples of one probe. What lies before `warmup` is left out, though a level set then still holds.
 ///
 /// A level (a state variable, or a port that carries levels) holds until its next sample: its mean is weighted
-/// by time, a value held for no time counts for nothing, and a signal is followed as a curve. On any other port
-/// each message counts once.
+/// by time, a value held for no time counts for nothing, and a signal is followed as a curve. It has no
+/// percentiles. On any other port each message counts once.
 class Tally {
 public:
   struct Options {
@@ -34,7 +34,7 @@ public:
   };
   Tally(Resolution resolution, Options options) : resolution_(resolution), options_(options) {}
 
-  /// Times must not decrease. A value that is no number, boolean or signal is a gap.
+  /// Times must not decrease. Nan, or a value that is no number, boolean or signal, is a gap.
   void add(Ticks time, const Value& value);
   /// The statistic for a run that ends at `end`; empty if nothing was observed. More may be added afterwards.
   /// Percentiles interpolate between the two nearest ranks, as a spreadsheet's PERCENTILE does.

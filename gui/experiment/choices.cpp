@@ -2,12 +2,10 @@
 
 #include "base/background.h"
 #include "document/document.h"
+#include "experiment/sweep.h"
 #include "model/build.h"
 #include "plots/quantities.h"
 #include "script/stuck.h"
-#include "trace/probe.h"
-
-#include <QDeadlineTimer>
 
 #include <deque>
 
@@ -21,10 +19,12 @@ void offerParameters(std::vector<Choice>& choices, const std::string& path,
                      const std::vector<model::Parameter>& defaults, const std::vector<model::Parameter>& given) {
   for (const model::Parameter& parameter : defaults) {
     const auto found = std::ranges::find(given, parameter.name, &model::Parameter::name);
-    const std::string value = toText(found == given.end() ? parameter.value : found->value);
+    const Value& value = found == given.end() ? parameter.value : found->value;
     std::string entry = path.empty() ? "" : path + '.';
     // An expression is no value to start a list from.
-    entry.append(parameter.name).append("=").append(value.starts_with('=') ? "" : value);
+    entry.append(parameter.name)
+        .append("=")
+        .append(model::isExpression(value) ? "" : experiment::spellSweptValue(value));
     choices.push_back({path, parameter.name, entry});
   }
 }
@@ -51,57 +51,22 @@ std::vector<ComponentId> nearestComponents(const Network& network) {
   return components;
 }
 
-/// Watches the first rounds of a run, or as many as come before a failure.
-void learnFromRun(const model::Runnable& runnable, const std::vector<trace::Probe>& outputs,
-                  std::map<ComponentId, Quantities>& quantities) {
-  trace::Sampler sampler(outputs, [&](std::size_t index, Moment /*moment*/, const Value& value) {
-    quantities[outputs[index].component].learn(Source::Output, outputs[index].name, value);
-  });
-  std::vector<Variable> state;
-  try {
-    Simulator simulator(runnable.network, runnable.options);
-    sampler.attach(simulator);
-    const auto learnStates = [&] {
-      for (auto& [component, known] : quantities) {
-        if (runnable.network->type(component) != nullptr) {
-          simulator.readState(component, state);
-          for (const Variable& variable : state) {
-            known.learn(Source::State, std::string(variable.name), variable.value);
-          }
-        }
-      }
-    };
-    learnStates();
-    const QDeadlineTimer patience(250);
-    // A busy machine still gets through the first rounds.
-    for (int round = 0; round < 2000 && (round < 100 || !patience.hasExpired()) && simulator.round(); ++round) {
-      learnStates();
-    }
-  } catch (const RunError&) { // NOLINT(bugprone-empty-catch): the experiment itself will report it
-  }
-}
-
 std::vector<Choice> responseChoices(const model::Runnable& runnable) {
-  const Network& network = *runnable.network;
-  std::map<ComponentId, Quantities> quantities;
-  std::vector<trace::Probe> outputs;
-  for (const ComponentId component : nearestComponents(network)) {
-    Quantities& known = quantities[component];
-    for (const std::string& port : network.ports(component).outputs) {
-      known.declare(Source::Output, port);
-      outputs.push_back(
-          {.component = component, .name = port, .port = network.findPort(component, Side::Output, port)});
-    }
-  }
-  learnFromRun(runnable, outputs, quantities);
-
+  Simulator simulator(runnable.network, runnable.options);
   std::vector<Choice> choices;
-  for (const auto& [component, known] : quantities) {
-    const std::string path = network.path(component);
+  for (const auto& [component, known] : discoverQuantities(simulator, nearestComponents(*runnable.network))) {
+    const std::string path = runnable.network->path(component);
     for (const auto& [source, names] : known.names()) {
+      // An input repeats an output that is offered already.
+      if (source == Source::Input) {
+        continue;
+      }
       for (const std::string& name : names) {
         const bool isPort = source == Source::Output && name.find('.') == std::string::npos;
-        choices.push_back({path, name, std::string(path).append(".").append(name).append(isPort ? ":count" : ":mean")});
+        const std::string qualifier = known.qualifier(source, name);
+        std::string entry = qualifier.empty() ? path : qualifier + ':' + path;
+        entry.append(".").append(name).append(isPort ? ":count" : ":mean");
+        choices.push_back({path, qualifier.empty() ? name : name + " (variable)", entry});
       }
     }
   }

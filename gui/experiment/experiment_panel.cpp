@@ -32,7 +32,8 @@ QString asNotice(QString message) {
   if (message.size() > longest) {
     message = message.left(longest) + QStringLiteral("…");
   }
-  const bool startsWithWord = message.startsWith("the ") || message.startsWith("an ");
+  const bool startsWithWord =
+      message.startsWith("the ") || message.startsWith("an ") || message.startsWith("a ") || message.startsWith("no ");
   return startsWithWord ? message.replace(0, 1, message[0].toUpper()) : message;
 }
 
@@ -42,8 +43,8 @@ QString counted(std::size_t count, const char* noun) {
 
 } // namespace
 
-ExperimentPanel::ExperimentPanel(Document& document, RunController& run, Dialogs& dialogs)
-    : document_(document), run_(run), form_(new SetupForm(document)), formScroller_(new QScrollArea),
+ExperimentPanel::ExperimentPanel(Document& document, RunController& controller, Dialogs& dialogs)
+    : document_(document), controller_(controller), form_(new SetupForm(document)), formScroller_(new QScrollArea),
       button_(new QPushButton), progress_(new QProgressBar), status_(makeMessageLabel("experimentStatus", "muted")),
       notice_(makeMessageLabel("experimentNotice", "notice")), findings_(new FindingsView(dialogs)) {
   formScroller_->setWidgetResizable(true);
@@ -78,6 +79,7 @@ ExperimentPanel::ExperimentPanel(Document& document, RunController& run, Dialogs
   connect(&runner_, &ExperimentRunner::replaced, this, [this] {
     findings_->setResults(runner_.results());
     findings_->setVisible(runner_.results() != nullptr);
+    setupOfResults_ = document_.model().experiment;
     refusal_.clear();
     setOutdated(false);
   });
@@ -146,6 +148,8 @@ void ExperimentPanel::showStatus() {
   }
   if (outdated_) {
     notices << tr("These results are from before the model was edited.");
+  } else if (runner_.results() && document_.model().experiment != setupOfResults_) {
+    notices << tr("These results are from before the set-up was changed.");
   }
   notices.removeAll(QString());
   std::ranges::transform(notices, notices.begin(), asNotice);
@@ -170,8 +174,8 @@ QString ExperimentPanel::describeResults() const {
   if (results.finishedCount() < all) {
     parts << tr("Cancelled after %1 of %2.").arg(results.finishedCount()).arg(counted(all, "run"));
   }
-  for (const std::string& response : results.unobservedResponses()) {
-    parts << tr("No run gave a number for %1.").arg(QString::fromStdString(response));
+  for (const std::string& warning : results.warnings()) {
+    parts << asNotice(QString::fromStdString(warning)) + '.';
   }
   if (results.failedCount() > 0) {
     parts << tr("%1 failed. First, %2")
@@ -182,8 +186,9 @@ QString ExperimentPanel::describeResults() const {
 
 void ExperimentPanel::openRun(std::size_t run) {
   const experiment::Design& design = runner_.results()->design();
-  run_.setVariant({.replication = design.replicationOf(run), .overrides = design.settings(design.scenarioOf(run))});
-  run_.seek({});
+  controller_.setVariant(
+      {.replication = design.replicationOf(run), .overrides = design.settings(design.scenarioOf(run))});
+  controller_.seek({});
 }
 
 } // namespace devs::gui

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "experiment/runner.h"
+#include "model/model.h"
 
 #include <QWidget>
 
@@ -21,7 +22,7 @@ class ExperimentPanel : public QWidget {
   Q_OBJECT
 
 public:
-  ExperimentPanel(Document& document, RunController& run, Dialogs& dialogs);
+  ExperimentPanel(Document& document, RunController& controller, Dialogs& dialogs);
 
   /// Replaces any experiment that is under way.
   void start();
@@ -38,10 +39,11 @@ private:
   void openRun(std::size_t run);
 
   Document& document_;
-  RunController& run_;
+  RunController& controller_;
   ExperimentRunner runner_;
   /// Why the last start failed, until the next edit.
   QString refusal_;
+  model::Experiment setupOfResults_;
   bool outdated_ = false;
   SetupForm* form_;
   QScrollArea* formScroller_;

@@ -140,7 +140,7 @@ void FindingsView::setResults(std::shared_ptr<const experiment::Results> results
     const experiment::Design& design = findings_.results->design();
     baseline_->addItem(tr("Means"));
     for (std::size_t scenario = 0; scenario < std::min(design.scenarioCount(), mostBaselines); ++scenario) {
-      baseline_->addItem(tr("Less %1").arg(QString::fromStdString(design.label(scenario))));
+      baseline_->addItem(tr("Minus %1").arg(QString::fromStdString(design.label(scenario))));
     }
     for (const experiment::Sweep& sweep : design.sweeps) {
       factor_->addItem(tr("Against %1").arg(QString::fromStdString(sweep.name)));

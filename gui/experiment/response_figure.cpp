@@ -74,7 +74,7 @@ Figure responseFigure(const Findings& findings, std::size_t response, std::size_
   Figure figure{.title = QString::fromStdString(design.responses[response])};
   if (findings.baseline) {
     figure.title =
-        QObject::tr("%1, less that of %2").arg(figure.title, QString::fromStdString(design.label(*findings.baseline)));
+        QObject::tr("%1, minus that of %2").arg(figure.title, QString::fromStdString(design.label(*findings.baseline)));
   }
   if (sweep.values.size() > mostLevels) {
     figure.message = QObject::tr("A factor of more than %1 values is not drawn.").arg(mostLevels);

@@ -8,8 +8,6 @@
 #include <QDeadlineTimer>
 #include <QThread>
 
-#include <numeric>
-
 namespace devs::gui {
 
 /// The background's part. It touches the runner only in calls posted to the channel, which the runner closes.
@@ -24,10 +22,8 @@ public:
         [this](const std::string& message, const std::string& /*path*/) { refuse(message); });
     try {
       const auto study = std::make_shared<const experiment::Study>(model_, library_, design_);
-      std::vector<std::size_t> runs(design_.runCount());
-      std::iota(runs.begin(), runs.end(), 0);
       experiment::runOnThreads(
-          study, runs, static_cast<unsigned>(QThread::idealThreadCount()),
+          study, design_.runsInWaves(), static_cast<unsigned>(QThread::idealThreadCount()),
           [this](std::vector<experiment::Outcome> outcomes) { return collect(std::move(outcomes)); });
       deliver(true);
     } catch (const std::exception& error) {
@@ -82,7 +78,7 @@ void ExperimentRunner::start(const Document& document) {
   results_ = std::make_shared<experiment::Results>(std::move(design));
   stop();
   channel_ = std::make_shared<Channel>();
-  startDetached(Job(*this, document));
+  channel_->start(Job(*this, document));
   Q_EMIT replaced();
   Q_EMIT progressed();
 }

@@ -1,6 +1,5 @@
 #include "plots/quantities.h"
 
-#include "simulation/replay.h"
 #include "trace/probe.h"
 
 #include <QDeadlineTimer>
@@ -78,42 +77,46 @@ std::string_view Quantities::spelling(Source source) {
   return source == Source::Output ? "output" : "input";
 }
 
-Quantities discoverQuantities(Replay& replay, const std::string& path) {
+std::map<ComponentId, Quantities> discoverQuantities(Simulator& simulator, std::span<const ComponentId> components) {
   using Source = Quantities::Source;
-  Quantities found;
-  const Network& network = replay.network();
-  const auto component = network.find(path);
-  if (!component) {
-    return found;
-  }
+  const auto sourceOf = [](Side side) { return side == Side::Output ? Source::Output : Source::Input; };
+  const Network& network = simulator.network();
+  std::map<ComponentId, Quantities> found;
   std::vector<trace::Probe> probes;
-  for (const Side side : {Side::Output, Side::Input}) {
-    const Ports& ports = network.ports(*component);
-    const auto& names = side == Side::Output ? ports.outputs : ports.inputs;
-    for (std::size_t port = 0; port < std::min(names.size(), mostQuantities); ++port) {
-      probes.push_back(
-          {.component = *component, .name = names[port], .port = network.findPort(*component, side, names[port])});
+  for (const ComponentId component : components) {
+    Quantities& known = found[component];
+    const Ports& ports = network.ports(component);
+    for (const Side side : {Side::Output, Side::Input}) {
+      const auto& names = side == Side::Output ? ports.outputs : ports.inputs;
+      for (const std::string& name : std::span(names).first(std::min(names.size(), mostQuantities))) {
+        known.declare(sourceOf(side), name);
+        probes.push_back({.component = component, .name = name, .port = network.findPort(component, side, name)});
+      }
     }
   }
   trace::Sampler sampler(probes, [&](std::size_t index, Moment /*moment*/, const Value& value) {
-    found.learn(probes[index].port->side == Side::Output ? Source::Output : Source::Input, probes[index].name, value);
+    const trace::Probe& probe = probes[index];
+    found[probe.component].learn(sourceOf(probe.port->side), probe.name, value);
   });
-  Simulator& simulator = replay.start();
   sampler.attach(simulator);
   std::vector<Variable> state;
+  const auto learnStates = [&] {
+    for (auto& [component, known] : found) {
+      if (network.type(component) != nullptr) {
+        simulator.readState(component, state);
+        for (const Variable& variable : state) {
+          known.learn(Source::State, std::string(variable.name), variable.value);
+        }
+      }
+    }
+  };
   const QDeadlineTimer patience(250);
   try {
-    int rounds = 0;
-    do {
-      if (network.type(*component) != nullptr) {
-        simulator.readState(*component, state);
-      }
-      for (const Variable& variable : state) {
-        found.learn(Source::State, std::string(variable.name), variable.value);
-      }
-      ++rounds;
-      // A busy machine still gets through the first rounds.
-    } while (rounds < 1000 && (rounds < 30 || !patience.hasExpired()) && simulator.round());
+    learnStates();
+    // A busy machine still gets through the first rounds.
+    for (int round = 0; round < 2000 && (round < 100 || !patience.hasExpired()) && simulator.round(); ++round) {
+      learnStates();
+    }
   } catch (const RunError&) { // NOLINT(bugprone-empty-catch): what came before the failure is worth having
   }
   simulator.forget(sampler);

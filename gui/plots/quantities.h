@@ -1,14 +1,12 @@
 #pragma once
 
-#include <devs/value.h>
+#include <devs/simulator.h>
 
 #include <map>
 #include <set>
 #include <string>
 
 namespace devs::gui {
-
-class Replay;
 
 /// What there is to plot of one component, as far as it is known: scripts do not declare their variables, nor ports
 /// their fields.
@@ -39,7 +37,8 @@ private:
   std::map<Source, std::set<std::string>> names_;
 };
 
-/// Runs the first rounds of the model to see what a component's variables and messages are like.
-Quantities discoverQuantities(Replay& replay, const std::string& path);
+/// Runs the first rounds of a fresh simulator, or those before it fails, to see what the variables and messages of
+/// `components` are like.
+std::map<ComponentId, Quantities> discoverQuantities(Simulator& simulator, std::span<const ComponentId> components);
 
 } // namespace devs::gui

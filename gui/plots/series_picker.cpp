@@ -129,7 +129,11 @@ void SeriesPicker::discover() {
         RunVariant());
   }
   task_ = std::make_unique<ReplayTask>(trial_, Moment(), [this, path = path_](Replay& replay) -> std::function<void()> {
-    return [this, found = discoverQuantities(replay, path)] {
+    Quantities found;
+    if (const auto component = replay.network().find(path)) {
+      found = discoverQuantities(replay.start(), std::array{*component}).at(*component);
+    }
+    return [this, found = std::move(found)] {
       discovered_ = found;
       if (!std::exchange(remark_, {}).isEmpty()) {
         rebuild();

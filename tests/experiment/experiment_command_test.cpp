@@ -6,6 +6,7 @@
 #include <QTest>
 
 #include <csignal>
+#include <cstdlib>
 
 using namespace devs::test;
 
@@ -55,10 +56,36 @@ private Q_SLOTS:
     QCOMPARE(outcome.err, "");
     QCOMPARE(outcome.out, "sides,response,n,mean,ci95_low,ci95_high\n1,/die.roll.pips:max,4,1,1,1\n"
                           "2,/die.roll.pips:max,4,2,2,2\n3,/die.roll.pips:max,4,3,3,3\n");
-    QCOMPARE(runExperiment("--set sides=2 --replications 1").out,
+    QCOMPARE(runExperiment("--set /.sides=2 --replications 1").out,
              "response,n,mean,ci95_low,ci95_high\n/die.roll.pips:max,1,2,,\n");
     QCOMPARE(runExperiment("--response /die.roll:count --warmup 90.5").out,
              "response,n,mean,ci95_low,ci95_high\n/die.roll:count,10,10,10,10\n");
+  }
+
+  void saysWhenTheSavedWarmUpIsNotUsed() {
+    const QString mmc = sourcePath("resources/examples/mmc.devs.json");
+    const QString options = "--response /station.waiting:mean --until 10";
+    QVERIFY(runExperiment(options, mmc).err.contains("warm-up of 5000 is not used"));
+    QCOMPARE(runExperiment(options + " --warmup 0", mmc).err, "");
+  }
+
+  void checkWarnsOfAFaultySetUp() {
+    QCOMPARE(runDevs({"check", dice()}).err, "");
+    writeFile("faulty.json", readFile(dice()).replace("/die.roll", "/dye.roll"));
+    const Outcome outcome = runDevs({"check", "faulty.json"});
+    QCOMPARE(outcome.status, 0);
+    QVERIFY2(outcome.err.contains("experiment: warning: '/dye.roll.pips'"), outcome.err);
+  }
+
+  void drawsProgressOnATerminal() {
+    QFile terminal("/dev/ptmx");
+    QVERIFY(terminal.open(QIODevice::ReadWrite | QIODevice::Unbuffered) && unlockpt(terminal.handle()) == 0);
+    QProcess process;
+    process.setStandardErrorFile(ptsname(terminal.handle()));
+    process.start(buildPath("bin/devs"), experimentCall(dice(), ""));
+    QVERIFY(process.waitForFinished(patience));
+    const QByteArray drawn = terminal.read(200);
+    QVERIFY2(drawn.startsWith("\r[") && drawn.contains("/12"), drawn);
   }
 
   void warmUpDiscardsObservationsNotState() {
@@ -74,6 +101,7 @@ private Q_SLOTS:
       "components": [{"name": "p", "type": "signal.Pulse", "parameters": {"width": "=mean", "period": 1}}]}}})");
     QCOMPARE(runExperiment("--response /p.out:mean --sweep mean=0.25 --until 100 --replications 1", "pulse.json").out,
              "/.mean,response,n,mean,ci95_low,ci95_high\n0.25,/p.out:mean,1,0.25,,\n");
+    QVERIFY(runExperiment("--response /p.out:p50 --until 100", "pulse.json").err.contains("no percentiles"));
   }
 
   void writesPairedDifferences() {
@@ -114,11 +142,11 @@ private Q_SLOTS:
   }
 
   void aRefusedScenarioLeavesTheRest() {
-    const Outcome outcome = runExperiment("--response /station.waiting:max --sweep /station.service=-1,1 --until 5",
+    const Outcome outcome = runExperiment("--response /station.waiting:max --sweep /station.service=-1,1,-2 --until 5",
                                           sourcePath("tests/experiment/line.devs.json"));
     QCOMPARE(outcome.status, 1);
     QVERIFY2(outcome.err.contains("/station.service=-1, replications 0 to 9"), outcome.err);
-    QCOMPARE(linesOf(outcome.out).last(), "1,/station.waiting:max,10,0,0,0");
+    QCOMPARE(linesOf(outcome.out).value(2), "1,/station.waiting:max,10,0,0,0");
   }
 
   void aStuckRunLeavesTheRest() {
@@ -139,6 +167,9 @@ private Q_SLOTS:
     QTest::newRow("--sweep side=1,2") << 1 << "side";
     QTest::newRow("--sweep sides=1:5") << 2 << "FROM..TO";
     QTest::newRow("--sweep sides=1,2 --set sides=3") << 2 << "cannot be set";
+    QTest::newRow("--sweep sides=1,2 --sweep /.sides=3") << 2 << "swept again";
+    QTest::newRow("--response /die.total:max --response /die.total:max") << 2 << "named twice";
+    QTest::newRow("--response /die.roll.pip:count") << 0 << "no message had the field";
     QTest::newRow("--replications 0") << 2 << "at least one";
     QTest::newRow("--replications 4000000") << 2 << "12000000 runs";
     QTest::newRow("--jobs 0") << 2 << "--jobs";
@@ -175,9 +206,28 @@ private Q_SLOTS:
     const QString count = QString::number(kept + 20);
     const Outcome resumed = runExperiment(options + count + " --resume");
     const QByteArray runs = readFile("stopped.csv");
-    QCOMPARE_GE(resumed.err.split(' ').value(2).toInt(), 3);
+    QCOMPARE_GE(resumed.err.split(' ').value(2).toInt(), kept);
     QCOMPARE(resumed.out, runExperiment(options + count).out);
     QCOMPARE(runs, readFile("stopped.csv"));
+  }
+
+  void aForgottenResumeLosesNothing() {
+    const QString options = "--response /die.total:mean --until 20000 --out means.csv --replications ";
+    writeFile("means.csv", "earlier results");
+    writeFile("means.csv.resume", "");
+    QProcess process;
+    process.start(buildPath("bin/devs"), experimentCall(dice(), options + "100000"));
+    QTRY_VERIFY_WITH_TIMEOUT(linesOf(readFile("means.csv.resume")).size() > 5, patience);
+    process.kill();
+    QVERIFY(process.waitForFinished(patience));
+    QCOMPARE(readFile("means.csv"), "earlier results");
+
+    const QByteArray ledger = readFile("means.csv.resume");
+    QVERIFY(runExperiment(options + "1").err.contains("means.csv.resume.old"));
+    QCOMPARE(runExperiment(options + "1").err, "");
+    QCOMPARE(readFile("means.csv.resume.old"), ledger);
+    QCOMPARE(runExperiment(options + "2 --resume").err, "resuming after 1 finished runs\n");
+    QCOMPARE(runExperiment(options + "3 --resume").err, "resuming after 2 finished runs\n");
   }
 
   void resumeTrustsWholeLinesOfTheSameExperiment() {
@@ -186,8 +236,10 @@ private Q_SLOTS:
     QCOMPARE(runExperiment(options + " --jobs 1", "copy.devs.json").status, 0);
     // A forged first run shows that it is not made again, and the second is cut short.
     const QByteArray ledger = readFile("kept.csv.resume").replace("0 0 100 ", "0 0 42 ");
-    writeFile("kept.csv.resume", ledger.chopped(3));
-    writeFile("copy.devs.json", readFile(dice()).replace("Rolls once", "Is rolled once"));
+    writeFile("kept.csv.resume", ledger.left(ledger.indexOf("0 1 100 ") + 6));
+    writeFile(
+        "copy.devs.json",
+        readFile(dice()).replace("Rolls once", "Is rolled once").replace("\"name\"", "\"position\": [9, 9], \"name\""));
     QCOMPARE(runExperiment(options, "copy.devs.json").status, 0);
     const QByteArray runs = "replication,/die.roll:count,error\n0,42,\n1,100,\n";
     QCOMPARE(readFile("kept.csv"), runs);
@@ -227,18 +279,19 @@ private Q_SLOTS:
 #ifdef DEVS_MPIEXEC
     // Each run is stuck until its rank's own time limit, which its error quotes.
     const auto call = [](const QString& options) {
-      return experimentCall(dice(), "--sweep /die.hangs=true --replications 2 --runs - " + options);
+      return experimentCall(dice(), "--sweep /die.hangs=true --replications 3 --runs - " + options);
     };
     const QStringList otherRank{":", "-n", "1", buildPath("bin/devs")};
     const Outcome shared =
-        runUnderMpi(DEVS_MPIEXEC, call("--script-seconds 3") + otherRank + call("--script-seconds 0.25"), 1);
-    QVERIFY2(linesOf(shared.out).value(1).contains("3 seconds"), shared.out + shared.err);
-    QVERIFY2(linesOf(shared.out).value(2).contains("0.25 seconds"), shared.out);
+        runUnderMpi(DEVS_MPIEXEC, call("--script-seconds 6") + otherRank + call("--script-seconds 0.25"), 1);
+    QVERIFY2(linesOf(shared.out).value(1).contains("6 seconds"), shared.out + shared.err);
+    QCOMPARE(shared.out.count("0.25 seconds"), 2);
 
     const QString endless = "--until 1e9 --replications 1 --seed ";
     const Outcome mixed = runUnderMpi(
         DEVS_MPIEXEC, experimentCall(dice(), endless + "1") + otherRank + experimentCall(dice(), endless + "2"), 1);
-    QVERIFY2(mixed.err.contains("rank 1: its model, input or options are not those of rank 0"), mixed.err);
+    QVERIFY2(mixed.err.contains("rank 1: its model, input, options or version of devs are not those of rank 0"),
+             mixed.err);
 #else
     QSKIP("built without MPI");
 #endif

@@ -49,6 +49,8 @@ private Q_SLOTS:
     QTest::newRow(" n = 1, 4..6 ,9") << "[1,4,5,6,9]";
     QTest::newRow("n=-0.3..0.3:0.1") << "[-0.3,-0.2,-0.1,0,0.1,0.2,0.3]";
     QTest::newRow("n=10..1:-4") << "[10,6,2]";
+    QTest::newRow("n=\"a,b\",\"08:30\"") << "[\"a,b\",\"08:30\"]";
+    QTest::newRow("/.n=1") << "[1]";
     QTest::newRow("n=QSS1,true") << "[\"QSS1\",true]";
     QTest::newRow("n=[1,2],{\"a\":\",\",\"b\":2}") << "[[1,2],{\"a\":\",\",\"b\":2}]";
   }
@@ -61,9 +63,37 @@ private Q_SLOTS:
 
   void refusesSweeps() {
     for (const char* text : {"n", "=1", "n=", "n=1,,2", "n=1:5", "n=1:2:9", "n=5..1", "n=1..5:0", "n=1..", "n=1...5",
-                             "n=1..1e9", "n=1e300..1e300"}) {
+                             "n=1..1e9", "n=1e300..1e300", "n=[1,2", "n=a(,b", "n=\"a", "n=[1,,2]", "n=1,5,2,5"}) {
       QVERIFY_THROWS_EXCEPTION(std::invalid_argument, readSweep(text));
     }
+  }
+
+  void aRangesWholeValuesAreIntegers() { QCOMPARE(readSweep("n=0.5..1:0.5").values[1].kind(), Value::Kind::Integer); }
+
+  void anyValueCanBeSpeltForASweep() {
+    for (const Value& value : {Value("a,b"), Value("08:30"), Value("12"), Value(""), Value("("), Value::list({1, 2})}) {
+      QVERIFY(readSweep("n=" + spellSweptValue(value)).values == std::vector{value});
+    }
+    QCOMPARE(spellSweptValue("fifo"), "fifo");
+  }
+
+  void wavesReachEveryScenarioEarly() {
+    const Design design{.sweeps = {readSweep("a=1,2")}, .replications = 6};
+    QCOMPARE(design.runsInWaves(), (std::vector<std::size_t>{0, 1, 2, 3, 6, 7, 8, 9, 4, 5, 10, 11}));
+  }
+
+  void onlyWholePairsMakeADifference() {
+    Results results({.responses = {"/a.x:mean"}, .sweeps = {readSweep("a=1,2")}, .replications = 5});
+    for (std::size_t replication = 0; replication < 5; ++replication) {
+      results.add({0, replication, {10.0 * static_cast<double>(replication)}});
+    }
+    results.add({1, 0, {}, "failed"});
+    results.add({1, 1, {11}});
+    results.add({1, 2, {std::nan("")}});
+    results.add({1, 4, {43}});
+    QCOMPARE(results.difference(1, 0, 0).n, 2U);
+    QCOMPARE(results.difference(1, 0, 0).mean, 2.0);
+    QCOMPARE(results.warnings().at(0), "the means of /a.x:mean leave out 1 of 8 runs, which gave no number");
   }
 
   void sweepsFormAGrid() {

@@ -93,14 +93,26 @@ private Q_SLOTS:
     QCOMPARE(lab.row("experimentTable", 3), "8|/die.roll.pips:max|7|8|8 to 8");
     QCOMPARE(lab.exported(), lab.printed());
 
-    lab.find<QComboBox>("experimentBaseline")->setCurrentText("Less sides=9");
+    lab.find<QComboBox>("experimentBaseline")->setCurrentText("Minus sides=9");
     QCOMPARE(lab.row("experimentTable", 0), "2|/die.roll.pips:max|7|-7|-7 to -7");
     QCOMPARE(lab.exported(), lab.printed({"--differences", "-", "--baseline", "sides=9"}));
     lab.find<QTabWidget>("experimentTabs")->setCurrentIndex(2);
     QCOMPARE(lab.exported(), lab.printed({"--runs", "-"}));
 
+    QCOMPARE(lab.notice(), "");
     lab.document().undoStack().undo();
     QCOMPARE(lab.find<QLineEdit>("experimentWarmup")->text(), "");
+    QVERIFY(lab.notice().contains("before the set-up was changed"));
+  }
+
+  void aVariableNamedAsAPortIsTheOneMeasured() {
+    Lab lab;
+    lab.document().editType("Die", "Rename", [](model::Type& die) {
+      die.script = QByteArray::fromStdString(*die.script).replace("total = 0", "total = 0, roll = 7").toStdString();
+    });
+    QVERIFY(lab.pick("experimentResponses", "state:/die.roll:mean"));
+    QVERIFY(lab.runToEnd());
+    QCOMPARE(lab.row("experimentTable", 1), "1|state:/die.roll:mean|4|7|7 to 7");
   }
 
   void plotsHaveALineForEachOtherSetting() {

@@ -68,10 +68,11 @@ private Q_SLOTS:
     }
   }
 
-  void loadsNothingFromTheBuildTree() {
+  void loadsNeitherTheBuildTreeNorMpi() {
     for (const char* file : {"/bin/devs", "/bin/devs-studio", "/lib/devs-studio/plugins/queueing.so"}) {
       const QByteArray libraries = start("ldd", {prefix_ + file}).out;
       QVERIFY2(libraries.contains(prefix_.toUtf8()) && !libraries.contains(buildPath("").toUtf8()), libraries);
+      QVERIFY2(!libraries.contains("libmpi"), libraries);
     }
   }
 

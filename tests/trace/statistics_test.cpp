@@ -42,6 +42,25 @@ private Q_SLOTS:
     QVERIFY(!tallyOf({}, {{0, 1}}).result({}, 0));
   }
 
+  void nanIsAGap() {
+    const double nan = std::numeric_limits<double>::quiet_NaN();
+    QCOMPARE(resultOf(tallyOf({}, {{0, 1}, {2, nan}, {8, 3}}), "mean", 10), 2);
+    QVERIFY(!tallyOf({}, {{0, nan}}).result(Statistic::parse("min"), 10));
+  }
+
+  void observesNothingBeforeWarmup() {
+    const Tally port = tallyOf({.isPort = true, .warmup = 10}, {{1, 7}});
+    QVERIFY(!port.result(Statistic::parse("count"), 9));
+    QCOMPARE(resultOf(port, "count", 10), 0);
+    QVERIFY(!port.result(Statistic::parse("final"), 20));
+    QCOMPARE(resultOf(tallyOf({.warmup = 10}, {{1, 7}}), "final", 20), 7);
+  }
+
+  void aLevelHasNoPercentiles() {
+    const Tally port = tallyOf({.isPort = true, .percentiles = true}, {{0, signalValue(std::vector{0.0, 1.0})}});
+    QVERIFY(!port.result(Statistic::parse("p50"), 10));
+  }
+
   void followsSignalsAsCurves() {
     // 4τ - τ² peaks at 4, and its integral from 1 to 3 is 22/3.
     for (const bool isPort : {false, true}) {

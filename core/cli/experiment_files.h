@@ -1,0 +1,33 @@
+#pragma once
+
+#include "cli/arguments.h"
+#include "cli/files.h"
+#include "experiment/ledger.h"
+#include "experiment/tables.h"
+
+namespace devs::cli {
+
+/// The files that a call of `devs experiment` writes.
+class ExperimentFiles {
+public:
+  /// Adds the runs that are resumed to `results`.
+  ExperimentFiles(const Arguments& call, const experiment::Study& study, experiment::Results& results);
+
+  /// Writes them down, and adds them to the results.
+  void add(std::vector<experiment::Outcome> outcomes);
+  /// Writes the means and differences. Until then, files of those names are left as they are.
+  void close();
+
+private:
+  void startLedger();
+
+  const Arguments& call_;
+  experiment::Results& results_;
+  std::size_t baseline_;
+  bool ledgerIsCached_ = false;
+  std::optional<experiment::Ledger> ledger_;
+  std::optional<CsvFile> runs_;
+  std::optional<experiment::RunTable> runTable_;
+};
+
+} // namespace devs::cli

@@ -118,17 +118,14 @@ void InjectDialog::listPorts() {
 Moment InjectDialog::readMoment() const {
   const Frame& frame = run_.frame();
   const QString typed = time_->text().trimmed();
-  const auto time = typed.isEmpty() ? frame.cursor.time : frame.network->resolution().parse(typed.toStdString());
-  if (!time) {
-    refuseInput(amountHint());
-  }
-  if (*time < frame.cursor.time) {
+  const Ticks time = typed.isEmpty() ? frame.cursor.time : readTypedTime(typed, frame.network->resolution());
+  if (time < frame.cursor.time) {
     refuseInput(tr("Time %1 has passed. Step back to it first.").arg(typed));
   }
-  if (*time > std::min(frame.until, tooFar - 1)) {
+  if (time > std::min(frame.until, tooFar - 1)) {
     refuseInput(tr("The run ends before time %1.").arg(typed));
   }
-  return {.time = *time, .round = *time == frame.cursor.time ? frame.cursor.round + 1 : 1};
+  return {.time = time, .round = time == frame.cursor.time ? frame.cursor.round + 1 : 1};
 }
 
 Input InjectDialog::readInput() const {

@@ -2,6 +2,7 @@
 
 #include "debugger/wording.h"
 #include "document/document.h"
+#include "parameters/value_text.h"
 
 #include <QHBoxLayout>
 #include <QLabel>
@@ -40,7 +41,7 @@ EndTimeField::EndTimeField(Document& document) : document_(document) {
 
 void EndTimeField::showModel() {
   const std::optional<double> until = document_.model().simulation.until;
-  setText(until ? QString::fromStdString(toText(*until)) : QString());
+  setText(until ? typedSpelling(*until) : QString());
   markInvalid(this, false);
 }
 
@@ -48,10 +49,12 @@ void EndTimeField::enter() {
   if (!isModified()) {
     return;
   }
-  const std::optional<double> until = readAmount(text());
-  if (!until && !text().trimmed().isEmpty() && text().trimmed() != "inf") {
+  std::optional<double> until;
+  try {
+    until = readTypedEndTime(text());
+  } catch (const std::invalid_argument& error) {
     markInvalid(this, true);
-    QToolTip::showText(mapToGlobal(rect().bottomLeft()), amountHint(), this);
+    QToolTip::showText(mapToGlobal(rect().bottomLeft()), plainToolTip(QString::fromUtf8(error.what())), this);
     return;
   }
   document_.edit(tr("Set the end time"), [&](model::Model& model) { model.simulation.until = until; });

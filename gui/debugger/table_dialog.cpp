@@ -1,6 +1,7 @@
 #include "debugger/table_dialog.h"
 
 #include "debugger/wording.h"
+#include "parameters/value_text.h"
 #include "trace/probe.h"
 
 #include <QDialogButtonBox>
@@ -51,9 +52,9 @@ ExportRequest TableDialog::readRequest() const {
     throw std::invalid_argument(tr("Name at least one column.").toStdString());
   }
   if (!every_->text().trimmed().isEmpty()) {
-    request.every = readAmount(every_->text()).value_or(0);
+    request.every = readTypedAmount(every_->text());
     if (request.every == 0) {
-      throw std::invalid_argument(tr("The interval is a number above 0 with no commas, such as 2.5.").toStdString());
+      throw std::invalid_argument(tr("The interval is a number above 0, such as 2.5.").toStdString());
     }
   }
   return request;

@@ -45,14 +45,6 @@ Role kindRole(TransitionKind kind) {
   return std::array{Role::Internal, Role::External, Role::Confluent}.at(static_cast<std::size_t>(kind));
 }
 
-std::optional<double> readAmount(const QString& text) {
-  bool isNumber = false;
-  const double amount = text.toDouble(&isNumber);
-  return isNumber && std::isfinite(amount) && amount >= 0 ? std::optional(amount) : std::nullopt;
-}
-
-QString amountHint() { return QObject::tr("Type a number from 0 up with no commas, such as 62.5 or 1e6."); }
-
 QLabel* plainLabel(const QString& objectName, const char* tone) {
   auto* label = new QLabel;
   label->setObjectName(objectName);

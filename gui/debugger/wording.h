@@ -6,8 +6,6 @@
 
 #include <QString>
 
-#include <optional>
-
 class QLabel;
 class QWidget;
 
@@ -24,11 +22,6 @@ QString roughCount(double count);
 /// "internal", "external" or "confluent".
 QString kindText(TransitionKind kind);
 Role kindRole(TransitionKind kind);
-
-/// A finite number from 0 up. A comma is refused, as it may mean decimals or thousands.
-std::optional<double> readAmount(const QString& text);
-/// What to tell a user whose text `readAmount` refused.
-QString amountHint();
 
 /// A label that never takes its text for markup. `tone` is one of the style sheet's.
 QLabel* plainLabel(const QString& objectName, const char* tone = "");

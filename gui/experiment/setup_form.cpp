@@ -10,8 +10,6 @@
 #include <QLineEdit>
 #include <QSpinBox>
 
-#include <cmath>
-
 namespace devs::gui {
 
 SetupForm::SetupForm(Document& document)
@@ -95,10 +93,7 @@ void SetupForm::takeWarmup() {
   try {
     std::optional<double> warmup;
     if (!warmup_->text().trimmed().isEmpty()) {
-      warmup = readTypedNumber(warmup_->text()).number();
-      if (!(*warmup >= 0) || std::isinf(*warmup)) {
-        throw std::invalid_argument("it must be a time of 0 or more");
-      }
+      warmup = readTypedAmount(warmup_->text());
     }
     edit(tr("Change Warm-up"), [&](model::Experiment& setup) { setup.warmup = warmup; });
     complain({});

@@ -2,35 +2,30 @@
 #include "panels/form.h"
 #include "panels/inspector.h"
 #include "panels/inspector_fields.h"
+#include "parameters/value_text.h"
 
 #include <QLabel>
 #include <QLineEdit>
 
-#include <charconv>
-
 namespace devs::gui {
 namespace {
 
-/// A comma is refused, not guessed at: "1,500" is one number in Berlin and another in Boston.
-template <class Number> Number readSetting(const QString& typed, Number least) {
-  const std::string text = typed.toStdString();
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error == std::errc() && end == text.data() + text.size() && number >= least) {
-    return number;
+std::optional<std::int64_t> readCount(const QString& typed, std::int64_t least) {
+  if (typed.isEmpty()) {
+    return std::nullopt;
   }
-  if constexpr (std::is_integral_v<Number>) {
-    throw std::invalid_argument("Expected a whole number from " + std::to_string(least) + ", in digits only.");
-  } else {
-    throw std::invalid_argument("Expected a number that is not negative, such as 62.5: with a point, and no comma.");
+  const std::int64_t count = readTypedNumber(typed).integer();
+  if (count < least) {
+    throw std::invalid_argument("Type a whole number from " + std::to_string(least) + " up.");
   }
+  return count;
 }
 
 template <class Number> struct Setting {
   const char* name;
   QString label;
   std::optional<Number> model::Simulation::* member;
-  Number least;
+  std::function<std::optional<Number>(const QString&)> read;
   QString whenEmpty;
   QString help;
 };
@@ -38,12 +33,10 @@ template <class Number> struct Setting {
 template <class Number> void addSetting(Document& document, Form& form, const Setting<Number>& setting) {
   const auto read = [&document, member = setting.member] {
     const std::optional<Number>& value = document.model().simulation.*member;
-    return value ? QString::fromStdString(toText(*value)) : QString();
+    return value ? typedSpelling(*value) : QString();
   };
   const auto write = [&document, setting](const QString& text) {
-    const bool unset =
-        text.isEmpty() || (std::is_floating_point_v<Number> && text.startsWith("inf", Qt::CaseInsensitive));
-    const auto value = unset ? std::nullopt : std::optional(readSetting(text, setting.least));
+    const std::optional<Number> value = setting.read(text);
     document.edit(Inspector::tr("Set %1").arg(setting.label),
                   [&](model::Model& model) { model.simulation.*setting.member = value; });
   };
@@ -76,21 +69,24 @@ void addResolution(Document& document, Form& form) {
 
 void addSimulationFields(Inspector& inspector, Form& form) {
   using model::Simulation;
+  const auto countFrom = [](std::int64_t least) {
+    return [least](const QString& typed) { return readCount(typed, least); };
+  };
   Document& document = inspector.document();
   form.addWide(makeLabel(Inspector::tr("Simulation"), "heading"));
   addSetting<double>(document, form,
-                     {"until", Inspector::tr("End time"), &Simulation::until, 0, Inspector::tr("none"),
+                     {"until", Inspector::tr("End time"), &Simulation::until, readTypedEndTime, Inspector::tr("none"),
                       Inspector::tr("With none, a run ends when nothing is scheduled.")});
   addSetting<std::int64_t>(document, form,
-                           {"seed", Inspector::tr("Seed"), &Simulation::seed, 0, "1",
+                           {"seed", Inspector::tr("Seed"), &Simulation::seed, countFrom(0), "1",
                             Inspector::tr("The same seed gives the same random numbers.")});
   addResolution(document, form);
   addSetting<std::int64_t>(document, form,
-                           {"maxRounds", Inspector::tr("Round limit"), &Simulation::maxRounds, 1,
+                           {"maxRounds", Inspector::tr("Round limit"), &Simulation::maxRounds, countFrom(1),
                             Inspector::tr("default"),
                             Inspector::tr("A step with more rounds than this fails as a zero-time loop.")});
   addSetting<std::int64_t>(document, form,
-                           {"maxMessages", Inspector::tr("Message limit"), &Simulation::maxMessages, 1,
+                           {"maxMessages", Inspector::tr("Message limit"), &Simulation::maxMessages, countFrom(1),
                             Inspector::tr("default"),
                             Inspector::tr("A round with more messages than this fails as a zero-time loop.")});
 }

@@ -23,6 +23,17 @@ bool mayBeGrouped(const QString& digits) {
   return match.hasMatch() && match.captured(1) != QLocale().decimalPoint();
 }
 
+std::string withDecimalPoint(const QString& text) {
+  QString digits = text.trimmed().replace(QChar(0x2212), '-').replace(QChar(0x221e), "inf");
+  if (mayBeGrouped(digits)) {
+    const QString separator = digits.sliced(digits.size() - 4, 1);
+    refuseText(QString("“%1” can be read in two ways. Write %2 or %3.")
+                   .arg(digits, QString(digits).remove(separator),
+                        QString(digits).replace(separator, QLocale().decimalPoint())));
+  }
+  return digits.replace(QLocale().decimalPoint(), ".").replace(',', '.').toStdString();
+}
+
 Value readDistribution(const Distribution::Family& family, const QString& arguments) {
   const Value given = model::readCell("[" + arguments.toStdString() + "]");
   if (!given.isList()) {
@@ -60,21 +71,34 @@ const Distribution::Family* familyNamed(const std::string& name) {
 }
 
 Value readTypedNumber(const QString& text) {
-  QString digits = text.trimmed().replace(QChar(0x2212), '-').replace(QChar(0x221e), "inf");
-  if (digits.startsWith('=')) {
+  if (text.trimmed().startsWith('=')) {
     refuseText("An expression stands for the whole parameter: use the button beside it.");
   }
-  if (mayBeGrouped(digits)) {
-    const QString separator = digits.sliced(digits.size() - 4, 1);
-    refuseText(QString("“%1” can be read in two ways. Write %2 or %3.")
-                   .arg(digits, QString(digits).remove(separator),
-                        QString(digits).replace(separator, QLocale().decimalPoint())));
-  }
-  Value number = model::readCell(digits.replace(QLocale().decimalPoint(), ".").replace(',', '.').toStdString());
+  const std::string digits = withDecimalPoint(text);
+  Value number = model::readCell(digits);
   if (!number.isNumber() || std::isnan(number.number())) {
-    refuseText(digits.isEmpty() ? "A number is needed." : QString("“%1” is not a number.").arg(text.trimmed()));
+    refuseText(digits.empty() ? "A number is needed." : QString("“%1” is not a number.").arg(text.trimmed()));
   }
   return number;
+}
+
+double readTypedAmount(const QString& text) {
+  const Value amount = model::readCell(withDecimalPoint(text));
+  if (!amount.isNumber() || !std::isfinite(amount.number()) || amount.number() < 0) {
+    refuseText("Type a number from 0 up, such as 62.5 or 1e6.");
+  }
+  return amount.number();
+}
+
+std::optional<double> readTypedEndTime(const QString& text) {
+  const std::string digits = withDecimalPoint(text.toLower());
+  const bool endless = digits.empty() || digits == "inf" || digits == "infinity";
+  return endless ? std::nullopt : std::optional(readTypedAmount(text));
+}
+
+Ticks readTypedTime(const QString& text, const Resolution& resolution) {
+  const double amount = readTypedAmount(text);
+  return resolution.parse(withDecimalPoint(text)).value_or(resolution.ticks(amount));
 }
 
 Value readTypedValue(const QString& text) {

@@ -85,10 +85,7 @@ ResultsPanel::Span ResultsPanel::wantedSpan() const {
   if (!frame.network || run_.outdated()) {
     throw std::invalid_argument("Run the model to see utilisations, lines and waiting times.");
   }
-  const double warmup = warmup_->text().trimmed().isEmpty() ? 0 : readTypedNumber(warmup_->text()).number();
-  if (warmup < 0) {
-    throw std::invalid_argument("The warm-up cannot be negative.");
-  }
+  const double warmup = warmup_->text().trimmed().isEmpty() ? 0 : readTypedAmount(warmup_->text());
   return {.network = frame.network,
           .warmup = frame.network->resolution().ticks(warmup),
           .cursor = frame.cursor,

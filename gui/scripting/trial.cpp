@@ -3,10 +3,8 @@
 #include "editing/names.h"
 #include "editing/types.h"
 #include "model/build.h"
-#include "model/json.h"
+#include "parameters/value_text.h"
 #include "trace/rows.h"
-
-#include <QRegularExpression>
 
 #include <array>
 
@@ -35,29 +33,32 @@ model::Model benchFor(const Trial& trial, const model::Model& model) {
   return alone;
 }
 
-Ticks timeIn(const std::string& cell, const Resolution& resolution, const std::string& place) {
-  const std::optional<Ticks> time = resolution.parse(cell);
-  if (!time) {
-    throw std::invalid_argument(place + " must be a number from 0 up, such as 2.5, not '" + cell + "'");
+/// What `read` gives, or its refusal with `place` in front.
+auto readAt(const std::string& place, const auto& read) {
+  try {
+    return read();
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument(place + ": " + error.what());
   }
-  if (*time >= tooFar) {
+}
+
+Ticks timeIn(const std::string& cell, const Resolution& resolution, const std::string& place) {
+  const Ticks time = readAt(place, [&] { return readTypedTime(QString::fromStdString(cell), resolution); });
+  if (time >= tooFar) {
     throw std::invalid_argument(place + " is too far off for the model's resolution");
   }
-  return *time;
+  return time;
 }
 
 Input inputIn(const Trial::Input& row, std::size_t number, const Network& network, ComponentId component) {
-  static const QRegularExpression decimalComma(R"(^[-+]?\d+,\d+$)");
-  const std::string place = "Input " + std::to_string(number) + ": ";
-  const Ticks time = timeIn(row.time, network.resolution(), place + "the time");
+  const std::string place = "Input " + std::to_string(number);
+  const Ticks time = timeIn(row.time, network.resolution(), place + "'s time");
   const std::optional<Endpoint> port = network.findPort(component, Side::Input, row.port);
   if (!port) {
-    throw std::invalid_argument(place + "there is no input '" + row.port + "'");
+    throw std::invalid_argument(place + ": there is no input '" + row.port + "'");
   }
-  if (decimalComma.match(QString::fromStdString(row.value)).hasMatch()) {
-    throw std::invalid_argument(place + "write '" + row.value + "' with a decimal point");
-  }
-  return {{time, 1}, *port, row.value.empty() ? Value(true) : model::readCell(row.value)};
+  const auto readValue = [&] { return readTypedValue(QString::fromStdString(row.value)); };
+  return {{time, 1}, *port, row.value.empty() ? Value(true) : readAt(place + "'s value", readValue)};
 }
 
 class TrialRun {

@@ -3,6 +3,7 @@
 #include "document/document.h"
 #include "document/focus.h"
 #include "editing/names.h"
+#include "parameters/value_text.h"
 #include "scripting/input_table.h"
 #include "scripting/status_line.h"
 #include "theme/theme.h"
@@ -21,6 +22,7 @@ namespace devs::gui {
 
 namespace {
 
+constexpr double fallbackEndTime = 100;
 constexpr int resultPartColumn = 1;
 constexpr int resultValueColumn = 4;
 
@@ -44,8 +46,8 @@ QTreeWidgetItem* makeResultItem(const TrialResult::Row& row, bool startsInstant)
 } // namespace
 
 TrialPanel::TrialPanel(Document& document, Focus& focus)
-    : document_(document), types_(new QComboBox), until_(new QLineEdit("10")), origin_(new QLabel),
-      inputs_(new InputTable), results_(new QTreeWidget), status_(new StatusLine("trialStatus")),
+    : document_(document), types_(new QComboBox), until_(new QLineEdit), origin_(new QLabel), inputs_(new InputTable),
+      results_(new QTreeWidget), status_(new StatusLine("trialStatus")),
       runner_(document, [this](const TrialResult& result) { showResult(result); }) {
   layOut();
   pause_.setSingleShot(true);
@@ -58,7 +60,7 @@ TrialPanel::TrialPanel(Document& document, Focus& focus)
           [this, &focus](int line) { focus.requestScript(errorType_, line); });
   connect(&document, &Document::outlinesRefined, this, &TrialPanel::schedule);
   connect(&document, &Document::changed, this, [this](const Change& change) {
-    if (change.outdatesRun) {
+    if (change.outdatesRun || change.simulation) {
       schedule();
     }
   });
@@ -180,10 +182,11 @@ void TrialPanel::run() {
     owner = &standIn;
   }
   listTypes();
+  until_->setPlaceholderText(typedSpelling(document_.model().simulation.until.value_or(fallbackEndTime)));
   Trial trial{.component = {.name = freshComponentName(standIn, type_), .type = type_},
               .enclosingParameters = owner->parameters,
               .inputs = inputs_->inputs(),
-              .until = until_->text().trimmed().toStdString()};
+              .until = endTime().toStdString()};
   if (original != nullptr) {
     trial.component = *original;
   }
@@ -198,6 +201,11 @@ void TrialPanel::run() {
   inputs_->setPorts(ports);
   status_->showProgress(tr("Running…"));
   runner_.start(std::move(trial));
+}
+
+QString TrialPanel::endTime() const {
+  const QString typed = until_->text().trimmed();
+  return typed.isEmpty() ? until_->placeholderText() : typed;
 }
 
 void TrialPanel::showResult(const TrialResult& result) {
@@ -224,7 +232,7 @@ void TrialPanel::showResult(const TrialResult& result) {
     const bool awaitsInput = inputs_->inputs().empty() && inputs_->hasPorts();
     const QString summary =
         awaitsInput ? tr("Ran until %1. Type a time in the table to add an input.") : tr("Ran until %1");
-    status_->showSuccess(summary.arg(until_->text().trimmed()));
+    status_->showSuccess(summary.arg(endTime()));
   }
 }
 

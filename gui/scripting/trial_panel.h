@@ -38,6 +38,8 @@ private:
   void listTypes();
   void schedule();
   void run();
+  /// As typed, or else the model's.
+  [[nodiscard]] QString endTime() const;
   void showResult(const TrialResult& result);
 
   Document& document_;

@@ -5,6 +5,7 @@ devs_add_folder_library(window PUBLIC
   devs_editing
   devs_experiment_panel
   devs_panels
+  devs_parameters
   devs_plots
   devs_scripting
   devs_results

@@ -5,6 +5,7 @@
 #include "document/dialogs.h"
 #include "document/document.h"
 #include "document/focus.h"
+#include "parameters/value_text.h"
 #include "window/features.h"
 #include "window/workbench.h"
 
@@ -45,16 +46,18 @@ void feedRun(RunController& run, Document& document, Focus& focus) {
   QObject::connect(&focus, &Focus::levelChanged, &run, [&] { run.setLevel(focus.path()); });
 }
 
-/// Asks until it gets an amount that `accept` takes, or the user cancels.
+/// Asks until `accept` takes an amount, or the user cancels. It refuses one by throwing std::invalid_argument.
 void askAmount(Dialogs& dialogs, const QString& title, const QString& label, QString typed,
-               const std::function<bool(double)>& accept, const QString& hint) {
+               const std::function<void(double)>& accept) {
   QString prompt = label;
   while (const auto answer = dialogs.askText(title, prompt, typed)) {
-    if (const auto amount = readAmount(*answer); amount && accept(*amount)) {
+    try {
+      accept(readTypedAmount(*answer));
       return;
+    } catch (const std::invalid_argument& error) {
+      typed = *answer;
+      prompt = label + "\n" + QString::fromUtf8(error.what());
     }
-    typed = *answer;
-    prompt = label + "\n" + hint;
   }
 }
 
@@ -62,14 +65,9 @@ void goToTime(Workbench& workbench) {
   RunController& run = workbench.run();
   const auto tick = workbench.document().model().simulation.resolution;
   const Resolution resolution = (tick ? Resolution::of(*tick) : std::nullopt).value_or(Resolution());
-  askAmount(
-      workbench.dialogs(), RunController::tr("Go to Time"),
-      RunController::tr("Run ahead, or go back, to the end of the step at this time:"), {},
-      [&](double time) {
-        run.seek(endOfStep(resolution.ticks(time)));
-        return true;
-      },
-      amountHint());
+  askAmount(workbench.dialogs(), RunController::tr("Go to Time"),
+            RunController::tr("Run ahead, or go back, to the end of the step at this time:"), {},
+            [&](double time) { run.seek(endOfStep(resolution.ticks(time))); });
 }
 
 void addMoves(Workbench& workbench) {
@@ -120,14 +118,13 @@ void addSpeedCommands(Workbench& workbench, SpeedControl* speed) {
   QObject::connect(realTime, &QAction::triggered, speed, [=, &workbench](bool wanted) {
     speed->setRealTime(std::nullopt);
     if (wanted) {
-      askAmount(
-          workbench.dialogs(), SpeedControl::tr("Pace in Real Time"),
-          SpeedControl::tr("Seconds that one unit of the model's time takes:"), "1",
-          [speed](double seconds) {
-            speed->setRealTime(seconds > 0 ? std::optional(seconds) : std::nullopt);
-            return seconds > 0;
-          },
-          SpeedControl::tr("Type a number above 0 with no commas, such as 0.5."));
+      askAmount(workbench.dialogs(), SpeedControl::tr("Pace in Real Time"),
+                SpeedControl::tr("Seconds that one unit of the model's time takes:"), "1", [speed](double seconds) {
+                  if (seconds == 0) {
+                    throw std::invalid_argument("Type a number above 0, such as 0.5.");
+                  }
+                  speed->setRealTime(seconds);
+                });
     }
   });
 }

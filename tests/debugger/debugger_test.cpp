@@ -172,13 +172,13 @@ private Q_SLOTS:
     QCOMPARE(bench.label("runTime"), "Time 6, round 1");
   }
 
-  void theEndTimeIsAnUndoableEditThatRefusesCommas() {
+  void theEndTimeIsAnUndoableEditThatRefusesAmbiguity() {
     Bench bench;
     bench.openExample("gpt");
-    bench.enter("endTime", "62,5");
+    bench.enter("endTime", "62,500");
     QCOMPARE(bench.document().model().simulation.until, 100);
     QVERIFY(bench.find<QLineEdit>("endTime")->property("invalid").toBool());
-    bench.type(bench.find<QLineEdit>("endTime"), "62.5");
+    bench.type(bench.find<QLineEdit>("endTime"), "62,5");
     QVERIFY(bench.pressAndRest("F5"));
     QCOMPARE(bench.run().frame().cursor.time, 61 * second);
     bench.document().undoStack().undo();

@@ -87,7 +87,7 @@ private Q_SLOTS:
     QTRY_COMPARE_WITH_TIMEOUT(shown.status(), "From time 97.5 to 100", patience);
     QCOMPARE(shown.value("utilisation"), "0.2");
     shown.type("resultsWarmup", "x");
-    QVERIFY(shown.status().contains("not a number"));
+    QVERIFY(shown.status().contains("a number from 0 up"));
     QCOMPARE(shown.view.model()->rowCount(), 0);
   }
 

@@ -78,8 +78,10 @@ private Q_SLOTS:
 
   void trialNamesWhatIsWrong() {
     model::Model model = lineOfServers();
-    QVERIFY(tryOut(model, "Server", {{"1", "in", ""}, {"2,5", "in", ""}}, "9").error.starts_with("Input 2: the time"));
-    QCOMPARE(tryOut(model, "Server", {{"1", "in", "62,5"}}, "9").error, "Input 1: write '62,5' with a decimal point");
+    QVERIFY(tryOut(model, "Server", {{"1", "in", ""}, {"soon", "in", ""}}, "9").error.starts_with("Input 2's time"));
+    QVERIFY(tryOut(model, "Server", {{"1", "in", "62,500"}}, "9").error.starts_with("Input 1's value"));
+    const TrialResult commas = tryOut(model, "Server", {{"2,5", "in", "62,5"}}, "9,5");
+    QVERIFY(std::ranges::any_of(commas.rows, [](const auto& row) { return row.time == "2.5" && row.value == "62.5"; }));
     QCOMPARE(tryOut(model, "Server", {{"1", "old", "1"}}, "9").error, "Input 1: there is no input 'old'");
     QVERIFY(tryOut(model, "Server", {}, "-1").error.starts_with("The end time"));
     QCOMPARE(tryOut(model, "Broken", {}, "9").errorLine, 1);

@@ -153,7 +153,7 @@ private Q_SLOTS:
     QTest::qWait(400);
     QCOMPARE(session.label("trialStatus"), ""); // Nothing runs behind another tab.
     session.trigger("tryAlone");
-    QTRY_VERIFY_WITH_TIMEOUT(session.label("trialStatus").startsWith("Ran until 10"), patience);
+    QTRY_VERIFY_WITH_TIMEOUT(session.label("trialStatus").startsWith("Ran until 5."), patience);
     auto* inputs = session.find<QTableWidget>("trialInputs");
     for (const auto& [column, key] : {std::pair{0, '1'}, std::pair{2, '7'}}) {
       inputs->setCurrentCell(0, column);
@@ -168,7 +168,7 @@ private Q_SLOTS:
     session.write("function internal() while true do end end");
     QTRY_COMPARE_WITH_TIMEOUT(session.label("trialStatus"), "Running…", patience);
     session.write("\nfunction internal() print('mended') end");
-    QTRY_COMPARE_WITH_TIMEOUT(results->findItems("mended", Qt::MatchExactly, 4).size(), 2, patience);
+    QTRY_COMPARE_WITH_TIMEOUT(results->findItems("mended", Qt::MatchExactly, 4).size(), 1, patience);
 
     inputs->setCurrentCell(0, 0);
     inputs->setFocus();

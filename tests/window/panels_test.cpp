@@ -175,11 +175,11 @@ private Q_SLOTS:
     QVERIFY(app.find<QAbstractButton>("makeUnique")->isHidden());
   }
 
-  void aDecimalCommaIsRefusedInAGermanLocale() {
+  void theEndTimeIsReadAsAGermanTypesIt() {
     QLocale::setDefault(QLocale(QLocale::German));
     const auto restore = qScopeGuard([] { QLocale::setDefault(QLocale::c()); });
     Street app;
-    for (const char* typed : {"62,5", "-1", "nan", "1 000"}) {
+    for (const char* typed : {"1.500", "-1", "nan", "1 000"}) {
       app.enter("until", typed);
       QVERIFY2(!app.refusal().isEmpty(), typed);
     }
@@ -187,6 +187,9 @@ private Q_SLOTS:
     QCOMPARE(app.document().undoStack().count(), 0);
     app.enter("until", "62.5");
     QCOMPARE(app.document().model().simulation.until, 62.5);
+    app.enter("until", "1,125");
+    QCOMPARE(app.document().model().simulation.until, 1.125);
+    QCOMPARE(app.find<QLineEdit>("endTime")->text(), "1,125");
     app.enter("until", "");
     QVERIFY(!app.document().model().simulation.until);
   }

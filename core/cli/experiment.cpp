@@ -6,6 +6,7 @@
 #include "experiment/cluster.h"
 #include "trace/input_csv.h"
 
+#include <QDeadlineTimer>
 #include <QThread>
 
 namespace devs::cli {
@@ -56,7 +57,8 @@ Design designOf(const Arguments& call, model::Experiment saved) {
     design.check();
     return design;
   } catch (const std::invalid_argument& error) {
-    throw UsageError(error.what());
+    throw UsageError(error.what() +
+                     (call.has("response") ? "" : " (with the experiment saved in " + call.modelPath() + ")"));
   }
 }
 
@@ -135,6 +137,7 @@ int experimentCommand(const QStringList& arguments) {
   const unsigned jobs = jobsOf(call, cluster ? 1 : QThread::idealThreadCount());
   model::Model model = loadModel(call.modelPath());
   warnOfIgnoredSetup(call, model.experiment);
+  const bool hasEnd = model.simulation.until || call.has("until");
   const std::shared_ptr<const Study> study = makeStudy(call, std::move(model), loadLibrary());
   if (!study->warnings().empty()) {
     complain(faultLines(call.modelPath(), study->warnings()));
@@ -150,7 +153,15 @@ int experimentCommand(const QStringList& arguments) {
       files.close();
     }
   };
+  // Many models end by themselves, so the lack of an end time is mentioned only once a first run is overdue.
+  QDeadlineTimer firstRunDue(hasEnd ? -1 : 5000);
   const auto collect = [&](std::vector<experiment::Outcome> outcomes) {
+    if (firstRunDue.hasExpired()) {
+      complain("\nwarning: the model has no end time, and no run has ended yet. --until gives it one");
+    }
+    if (firstRunDue.hasExpired() || !outcomes.empty()) {
+      firstRunDue = QDeadlineTimer::Forever;
+    }
     files.add(std::move(outcomes));
     progress->update();
     if (!interrupted) {

@@ -8,8 +8,11 @@ namespace devs::cli {
 namespace {
 
 std::size_t baselineOf(const Arguments& call, const experiment::Design& design) {
-  if (call.has("differences") ? design.scenarioCount() < 2 : call.has("baseline")) {
-    throw UsageError("--baseline needs --differences, which needs a sweep of two values or more");
+  if (call.has("baseline") && !call.has("differences")) {
+    throw UsageError("--baseline needs --differences");
+  }
+  if (call.has("differences") && design.scenarioCount() < 2) {
+    throw UsageError("--differences needs a sweep of two values or more");
   }
   try {
     return design.findScenario(call.settings("baseline"));

@@ -124,7 +124,7 @@ std::vector<std::string> Results::warnings() const {
     }
     const std::string& name = design_.responses[response];
     if (numbers == 0) {
-      lines.push_back("no run gave a number for " + name);
+      lines.push_back("no run gave a number for " + name + ". It may be misspelt, or hold no numbers");
     } else if (numbers < succeeded) {
       lines.push_back("the means of " + name + " leave out " + std::to_string(succeeded - numbers) + " of " +
                       std::to_string(succeeded) + " runs, which gave no number");

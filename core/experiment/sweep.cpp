@@ -88,6 +88,9 @@ void appendRange(std::vector<Value>& values, std::string_view item) {
   if (stride == 0 || steps < 0) {
     throw refuse("needs a step that leads from its start to its end");
   }
+  if (colon == item.size() && steps != std::floor(steps)) {
+    throw refuse("does not reach its end in steps of 1, so give a step: FROM..TO:STEP");
+  }
   if (steps + static_cast<double>(values.size()) >= mostValues) {
     throw refuse("makes more than " + std::to_string(mostValues) + " values");
   }

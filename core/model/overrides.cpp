@@ -9,13 +9,14 @@ std::string placeOverride(const Parameter& given, Overrides* node, const Definit
   std::string_view name = given.name;
   std::string_view path;
   if (name.starts_with('/')) {
-    const std::size_t dot = name.rfind('.');
+    const std::size_t dot = name.find('.');
     if (dot == std::string_view::npos) {
       return "a component's parameter is written '/path.parameter'";
     }
     path = name.substr(1, dot - 1);
     name.remove_prefix(dot + 1);
-  } else if (name.find_first_of("./") != std::string_view::npos) {
+  } else if (name.find_first_of("./") != std::string_view::npos &&
+             !type->parameters.contains(name.substr(0, name.find('.')))) {
     return "a component's path starts with '/', as in " + quote('/' + given.name);
   }
 
@@ -33,12 +34,14 @@ std::string placeOverride(const Parameter& given, Overrides* node, const Definit
       return {};
     }
   }
-  if (!type->parameters.contains(name)) {
-    return "type " + quote(type->name) + " has no parameter " + quote(name) +
-           faults.hint(name, type->defaults, &Field::name);
+  const std::string_view parameter = name.substr(0, name.find('.'));
+  if (!type->parameters.contains(parameter)) {
+    return "type " + quote(type->name) + " has no parameter " + quote(parameter) +
+           faults.hint(parameter, type->defaults, &Field::name);
   }
-  std::erase_if(node->parameters, [&](const Parameter& earlier) { return earlier.name == name; });
-  node->parameters.push_back({std::string(name), given.value});
+  std::vector<Parameter>& settings = parameter == name ? node->parameters : node->fields;
+  std::erase_if(settings, [&](const Parameter& earlier) { return earlier.name == name; });
+  settings.push_back({std::string(name), given.value});
   return {};
 }
 

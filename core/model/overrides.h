@@ -15,6 +15,8 @@ struct Overrides {
   [[nodiscard]] const Overrides* within(std::size_t component) const;
 
   std::vector<Parameter> parameters;
+  /// Each is named "parameter.field", and replaces that field of a record once `parameters` are set.
+  std::vector<Parameter> fields;
   std::map<std::size_t, Overrides> components;
 };
 

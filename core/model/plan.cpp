@@ -179,7 +179,34 @@ std::vector<Field> Plan::evaluate(const Definition& type, std::span<const Parame
   for (const Parameter& parameter : set) {
     given.push_back({parameter.name, evaluate(type, parameter, true)});
   }
+  for (const Parameter& setting : overrides != nullptr ? overrides->fields : std::span<const Parameter>()) {
+    setField(type, setting, given);
+  }
   return given;
+}
+
+void Plan::setField(const Definition& type, const Parameter& setting, std::vector<Field>& given) {
+  const std::string name = setting.name.substr(0, setting.name.find('.'));
+  const std::string field = setting.name.substr(name.size() + 1);
+  const std::size_t position = *type.parameters.find(name);
+  const auto found = std::ranges::find(given, name, &Field::name);
+  Value& record = (found != given.end() ? *found : given.emplace_back(type.defaults[position])).value;
+  const auto scope = levels_.empty() ? std::span<const Field>() : levels_.back().scope;
+  if (record.isNone() || std::ranges::any_of(scope, isUnknown)) {
+    return;
+  }
+  try {
+    if (record.find(field) == nullptr) {
+      throw std::invalid_argument(quote(name) + " is " + toJson(record) + ", which has no field " + quote(field));
+    }
+    record = record.with(field, definitions_.evaluate(setting.value, scope));
+    if (type.source == nullptr) {
+      checkParameter(type.atomic->info().parameters[position], record);
+    }
+  } catch (const std::exception& error) {
+    refuseValue(setting.name, error.what(), true);
+    record = {};
+  }
 }
 
 /// Gives no value for a fault, or for an expression that may depend on one.

@@ -46,6 +46,7 @@ private:
   void close();
   std::vector<Field> evaluate(const Definition& type, std::span<const Parameter> written, const Overrides* overrides);
   Value evaluate(const Definition& type, const Parameter& parameter, bool isOverride);
+  void setField(const Definition& type, const Parameter& setting, std::vector<Field>& given);
   const Instance& atomic(const Definition& type, std::vector<Field> given);
   const Shape& nativeShape(const Definition& type, std::span<const Field> given);
   const Shape& shapeOf(const Definition& type, Ports ports, bool guessed);

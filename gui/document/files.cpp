@@ -87,10 +87,13 @@ bool Files::saveAs() {
 
 bool Files::mayDiscard() {
   Q_EMIT aboutToDiscard();
+  const QScopedValueRollback asking(asking_, true);
+  if (!std::ranges::all_of(guards_, [](const auto& mayDrop) { return mayDrop(); })) {
+    return false;
+  }
   if (!document_.isModified()) {
     return true;
   }
-  const QScopedValueRollback asking(asking_, true);
   const int answer = dialogs_.ask(tr("Unsaved Changes"), tr("Save the changes to “%1”?").arg(document_.baseName()),
                                   {tr("Save"), tr("Discard"), tr("Cancel")});
   return answer == 0 ? save() : answer == 1;

@@ -4,6 +4,8 @@
 #include <QObject>
 #include <QTimer>
 
+#include <functional>
+
 namespace devs::gui {
 
 class Dialogs;
@@ -26,6 +28,8 @@ public:
   bool saveAs();
   /// True once any unsaved work is saved or given up.
   bool mayDiscard();
+  /// Adds a condition to `mayDiscard`, for work that the document does not hold.
+  void addGuard(std::function<bool()> mayDrop) { guards_.push_back(std::move(mayDrop)); }
 
   /// The latest first.
   static QStringList recent();
@@ -50,6 +54,7 @@ private:
   QTimer settle_;
   /// Of the file as it was last read or written here, or last shown to the user as changed. Empty with no file.
   QByteArray digest_;
+  std::vector<std::function<bool()>> guards_;
   bool asking_ = false;
 };
 

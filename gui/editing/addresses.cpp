@@ -26,7 +26,8 @@ public:
     if (isRootParameter && address.use != Address::Use::Sweep) {
       return true;
     }
-    const std::size_t length = isRootParameter ? (address.name = target).size() : read(target, address);
+    const std::size_t length =
+        isRootParameter ? (address.name = target.substr(0, target.find('.'))).size() : read(target, address);
     follow(address);
 
     const Address before = address;

@@ -4,6 +4,7 @@
 #include "document/document.h"
 #include "experiment/sweep.h"
 #include "model/build.h"
+#include "parameters/distribution_expression.h"
 #include "plots/quantities.h"
 #include "script/stuck.h"
 
@@ -15,17 +16,28 @@ namespace {
 
 using Source = Quantities::Source;
 
+void offerSetting(std::vector<Choice>& choices, const std::string& path, const std::string& name, const Value& value) {
+  std::string entry = path.empty() ? "" : path + '.';
+  // An expression is no value to start a list from.
+  entry.append(name).append("=").append(model::isExpression(value) ? "" : experiment::spellSweptValue(value));
+  choices.push_back({path, name, entry});
+}
+
 void offerParameters(std::vector<Choice>& choices, const std::string& path,
                      const std::vector<model::Parameter>& defaults, const std::vector<model::Parameter>& given) {
   for (const model::Parameter& parameter : defaults) {
     const auto found = std::ranges::find(given, parameter.name, &model::Parameter::name);
-    const Value& value = found == given.end() ? parameter.value : found->value;
-    std::string entry = path.empty() ? "" : path + '.';
-    // An expression is no value to start a list from.
-    entry.append(parameter.name)
-        .append("=")
-        .append(model::isExpression(value) ? "" : experiment::spellSweptValue(value));
-    choices.push_back({path, parameter.name, entry});
+    const Value& written = found == given.end() ? parameter.value : found->value;
+    const Value value = splitDistribution(written).value_or(written);
+    if (value.find("distribution") == nullptr) {
+      offerSetting(choices, path, parameter.name, value);
+      continue;
+    }
+    for (const Field& argument : value.fields()) {
+      if (argument.name != "distribution") {
+        offerSetting(choices, path, parameter.name + '.' + argument.name, argument.value);
+      }
+    }
   }
 }
 
@@ -62,20 +74,16 @@ std::vector<Choice> responseChoices(const model::Runnable& runnable) {
         continue;
       }
       for (const std::string& name : names) {
-        const bool isPort = source == Source::Output && name.find('.') == std::string::npos;
         const std::string qualifier = known.qualifier(source, name);
-        std::string entry = qualifier.empty() ? path : qualifier + ':' + path;
-        entry.append(".").append(name).append(isPort ? ":count" : ":mean");
-        choices.push_back({path, qualifier.empty() ? name : name + " (variable)", entry});
+        std::string entry = qualifier.empty() ? "" : qualifier + ':';
+        choices.push_back({path, name, entry.append(path).append(".").append(name), source == Source::Output});
       }
     }
   }
   return choices;
 }
 
-} // namespace
-
-std::vector<Choice> factorChoices(const Document& document) {
+std::vector<Choice> parameterChoices(const Document& document) {
   const model::Model& model = document.model();
   std::vector<Choice> choices;
   offerParameters(choices, "", defaultsOf(document, model.root), {});
@@ -92,6 +100,17 @@ std::vector<Choice> factorChoices(const Document& document) {
       offerParameters(choices, path, defaultsOf(document, component.type), component.parameters);
       levels.emplace_back(path, model.findType(component.type));
     }
+  }
+  return choices;
+}
+
+} // namespace
+
+std::vector<Choice> factorChoices(const Document& document) {
+  std::vector<Choice> choices = parameterChoices(document);
+  for (const std::string& sweep : document.model().experiment.sweeps) {
+    const std::string name = sweep.substr(0, sweep.find('=')) + '=';
+    std::erase_if(choices, [&](const Choice& choice) { return choice.entry.starts_with(name); });
   }
   return choices;
 }

@@ -16,14 +16,15 @@ struct Choice {
   /// The component's path, or empty for a parameter of the root.
   std::string path;
   std::string name;
-  /// A whole sweep or response, as it is saved.
+  /// A whole sweep as it is saved, or a response without its statistic.
   std::string entry;
+  bool isPort = false;
 };
 
 /// Only this many components are offered, those nearest the root first. Any other can be typed.
 inline constexpr std::size_t mostOfferedComponents = 100;
 
-/// Parameters, each swept over its present value.
+/// The parameters that are no factors yet, each swept over its present value. A distribution gives its arguments.
 std::vector<Choice> factorChoices(const Document& document);
 
 /// Finds state variables, outputs and their fields, by a short run in the background: scripts declare none of them.

@@ -127,27 +127,62 @@ void EntryList::add(const std::string& entry) {
   Q_EMIT edited(entries);
   QLineEdit* next = rows_.back().name->text().isEmpty() ? rows_.back().name : rows_.back().detail;
   next->setFocus();
-  next->end(false);
+  next->selectAll();
 }
 
 void EntryList::offer(const std::vector<Choice>& choices, const QString& remark) {
   menu_->clear();
-  qDeleteAll(menu_->findChildren<QMenu*>());
-  QMenu* group = menu_;
-  std::string groupPath;
-  for (const Choice& choice : choices) {
-    if (std::exchange(groupPath, choice.path) != choice.path) {
-      group = menu_->addMenu(literalLabel(QString::fromStdString(choice.path)));
+  qDeleteAll(menu_->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+  for (auto first = choices.begin(); first != choices.end();) {
+    const auto last =
+        std::find_if(first, choices.end(), [&](const Choice& choice) { return choice.path != first->path; });
+    const std::vector<Choice> group(first, last);
+    if (first->path.empty()) {
+      fill(*menu_, group);
+    } else {
+      QMenu* submenu = menu_->addMenu(literalLabel(QString::fromStdString(first->path)));
+      connect(
+          submenu, &QMenu::aboutToShow, this, [this, submenu, group] { fill(*submenu, group); },
+          Qt::SingleShotConnection);
     }
-    QAction* action = group->addAction(literalLabel(QString::fromStdString(choice.name)));
-    action->setObjectName(QString::fromStdString(choice.entry));
-    connect(action, &QAction::triggered, this, [this, entry = choice.entry] { add(entry); });
+    first = last;
   }
   if (choices.empty()) {
     menu_->addAction(remark)->setEnabled(false);
   }
   menu_->addSeparator();
   menu_->addAction(tr("Type Another…"), this, [this] { add(kind_ == Kind::Factors ? "=" : ":mean"); });
+}
+
+void EntryList::fill(QMenu& menu, const std::vector<Choice>& choices) {
+  using Statistics = std::vector<std::pair<const char*, QString>>;
+  const Statistics ofVariables{
+      {"mean", tr("Mean over Time")}, {"min", tr("Minimum")}, {"max", tr("Maximum")}, {"final", tr("Final Value")}};
+  const Statistics ofPorts{{"count", tr("Number of Messages")},
+                           {"mean", tr("Mean")},
+                           {"min", tr("Minimum")},
+                           {"max", tr("Maximum")},
+                           {"p50", tr("Median")},
+                           {"p95", tr("95th Percentile")}};
+  const auto addEntry = [this](QMenu& into, const QString& label, const std::string& entry) {
+    into.addAction(label, this, [this, entry] { add(entry); })->setObjectName(QString::fromStdString(entry));
+  };
+  std::optional<bool> amongPorts;
+  for (const Choice& choice : choices) {
+    const QString label = literalLabel(QString::fromStdString(choice.name));
+    if (kind_ == Kind::Factors) {
+      addEntry(menu, label, choice.entry);
+      continue;
+    }
+    if (std::exchange(amongPorts, choice.isPort) != choice.isPort) {
+      menu.addSeparator();
+      menu.addAction(choice.isPort ? tr("Outputs") : tr("Variables"))->setEnabled(false);
+    }
+    QMenu* statistics = menu.addMenu(label);
+    for (const auto& [statistic, meaning] : choice.isPort ? ofPorts : ofVariables) {
+      addEntry(*statistics, meaning, choice.entry + ':' + statistic);
+    }
+  }
 }
 
 } // namespace devs::gui

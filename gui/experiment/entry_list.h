@@ -36,6 +36,8 @@ private:
   };
   Row makeRow(std::size_t index);
   QWidget* makeDetail(Row& row, std::size_t index);
+  /// With the choices of one component.
+  void fill(QMenu& menu, const std::vector<Choice>& choices);
   void add(const std::string& entry);
   void commit(std::size_t index);
 

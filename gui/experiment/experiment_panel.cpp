@@ -79,7 +79,7 @@ ExperimentPanel::ExperimentPanel(Document& document, RunController& controller, 
   connect(&runner_, &ExperimentRunner::replaced, this, [this] {
     findings_->setResults(runner_.results());
     findings_->setVisible(runner_.results() != nullptr);
-    setupOfResults_ = document_.model().experiment;
+    modelOfResults_ = runner_.results() ? document_.snapshot() : nullptr;
     refusal_.clear();
     setOutdated(false);
   });
@@ -92,10 +92,7 @@ ExperimentPanel::ExperimentPanel(Document& document, RunController& controller, 
     showStatus();
   });
   connect(&document, &Document::wasReset, &runner_, &ExperimentRunner::clear);
-  connect(&document, &Document::changed, this, [this](const Change& change) {
-    refusal_.clear();
-    setOutdated(runner_.results() && (outdated_ || change.outdatesRun || change.simulation));
-  });
+  connect(&document, &Document::changed, this, &ExperimentPanel::followEdit);
   showStatus();
 }
 
@@ -111,12 +108,31 @@ void ExperimentPanel::start() {
   form_->commit();
   try {
     if (form_->complaint().isEmpty()) {
-      runner_.start(document_);
+      runner_.start(document_, resultsStillHold());
     }
   } catch (const std::invalid_argument& error) {
     refusal_ = QString::fromUtf8(error.what());
     showStatus();
   }
+}
+
+bool ExperimentPanel::resultsStillHold() const {
+  if (!modelOfResults_ || outdated_) {
+    return false;
+  }
+  model::Experiment setup = document_.model().experiment;
+  setup.replications = modelOfResults_->experiment.replications;
+  return setup == modelOfResults_->experiment;
+}
+
+void ExperimentPanel::followEdit(const Change& change) {
+  const auto isUndone = [&](const model::Model& now) {
+    return now.root == modelOfResults_->root && now.simulation == modelOfResults_->simulation &&
+           now.types == modelOfResults_->types;
+  };
+  refusal_.clear();
+  setOutdated(modelOfResults_ && (outdated_ || change.outdatesRun || change.simulation) &&
+              !isUndone(document_.model()));
 }
 
 void ExperimentPanel::setOutdated(bool outdated) {
@@ -128,30 +144,39 @@ void ExperimentPanel::setOutdated(bool outdated) {
 
 void ExperimentPanel::showStatus() {
   const bool running = runner_.running();
-  button_->setText(running ? tr("Cancel") : tr("Run"));
+  const bool cancelled =
+      resultsStillHold() && runner_.results()->finishedCount() < runner_.results()->design().runCount();
+  button_->setText(running ? tr("Cancel") : cancelled ? tr("Continue") : tr("Run"));
   progress_->setVisible(running);
   QStringList notices{form_->complaint(), refusal_};
   try {
     status_->setText(describeSetup());
   } catch (const std::invalid_argument& error) {
-    status_->setText(asNotice(QString::fromUtf8(error.what())));
+    // An empty set-up is no mistake.
+    const bool empty = document_.model().experiment.responses.empty();
+    status_->setText(empty ? tr("Add a response to measure.") : QString());
+    notices << (empty ? QString() : QString::fromUtf8(error.what()));
   }
+  std::optional<int> percent;
   if (const auto& results = runner_.results()) {
     const std::size_t all = results->design().runCount();
     progress_->setMaximum(static_cast<int>(all));
     progress_->setValue(static_cast<int>(results->finishedCount()));
     if (running) {
       status_->setText(tr("%1 of %2").arg(results->finishedCount()).arg(counted(all, "run")));
+      percent = static_cast<int>(100 * results->finishedCount() / all);
     } else {
       notices << describeResults();
     }
   }
   if (outdated_) {
     notices << tr("These results are from before the model was edited.");
-  } else if (runner_.results() && document_.model().experiment != setupOfResults_) {
+  } else if (runner_.results() && document_.model().experiment != modelOfResults_->experiment) {
     notices << tr("These results are from before the set-up was changed.");
   }
+  Q_EMIT progressChanged(percent);
   notices.removeAll(QString());
+  notices.removeDuplicates();
   std::ranges::transform(notices, notices.begin(), asNotice);
   notice_->setText(notices.join('\n'));
   notice_->setVisible(!notices.isEmpty());
@@ -186,8 +211,9 @@ QString ExperimentPanel::describeResults() const {
 
 void ExperimentPanel::openRun(std::size_t run) {
   const experiment::Design& design = runner_.results()->design();
-  controller_.setVariant(
-      {.replication = design.replicationOf(run), .overrides = design.settings(design.scenarioOf(run))});
+  controller_.setVariant({.replication = design.replicationOf(run),
+                          .overrides = design.settings(design.scenarioOf(run)),
+                          .warmup = design.warmup});
   controller_.seek({});
 }
 

@@ -12,6 +12,7 @@ class QScrollArea;
 
 namespace devs::gui {
 
+struct Change;
 class Dialogs;
 class FindingsView;
 class RunController;
@@ -26,6 +27,11 @@ public:
 
   /// Replaces any experiment that is under way.
   void start();
+  [[nodiscard]] bool running() const { return runner_.running(); }
+
+Q_SIGNALS:
+  /// Empty while no experiment is under way.
+  void progressChanged(std::optional<int> percent);
 
 protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
@@ -35,6 +41,9 @@ private:
   /// What the set-up asks for. Throws std::invalid_argument if it cannot be run.
   [[nodiscard]] QString describeSetup() const;
   [[nodiscard]] QString describeResults() const;
+  /// Whether the results are of the runs that the set-up asks for, however many.
+  [[nodiscard]] bool resultsStillHold() const;
+  void followEdit(const Change& change);
   void setOutdated(bool outdated);
   void openRun(std::size_t run);
 
@@ -43,7 +52,7 @@ private:
   ExperimentRunner runner_;
   /// Why the last start failed, until the next edit.
   QString refusal_;
-  model::Experiment setupOfResults_;
+  std::shared_ptr<const model::Model> modelOfResults_;
   bool outdated_ = false;
   SetupForm* form_;
   QScrollArea* formScroller_;

@@ -39,16 +39,30 @@ QTableView* makeTableView(const char* name, QAbstractItemModel* table) {
   QHeaderView* header = view->horizontalHeader();
   header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
   header->setHighlightSections(false);
+  header->setTextElideMode(Qt::ElideMiddle);
   header->setStretchLastSection(true);
   header->setResizeContentsPrecision(40);
   return view;
 }
 
-/// Columns only grow, so that they keep still while runs come in.
-void widenColumns(QTableView& view) {
-  for (int column = 0; column < view.model()->columnCount(); ++column) {
-    const int needed = static_cast<QAbstractItemView&>(view).sizeHintForColumn(column) + 10;
-    view.setColumnWidth(column, std::max(view.columnWidth(column), needed));
+/// The factors' columns give way, so that the numbers after them stay in sight. Those only grow, so that they keep
+/// still while runs come in.
+void fitColumns(QTableView& view, int factors) {
+  constexpr int padding = 8;
+  constexpr int narrowest = 44;
+  const int columns = view.model()->columnCount();
+  const auto needed = [&](int column) {
+    return std::max(static_cast<QAbstractItemView&>(view).sizeHintForColumn(column) + padding,
+                    view.horizontalHeader()->sectionSizeHint(column));
+  };
+  int room = view.viewport()->width() - needed(columns - 1);
+  for (int column = factors; column < columns - 1; ++column) {
+    view.setColumnWidth(column, std::max(view.columnWidth(column), needed(column)));
+    room -= view.columnWidth(column);
+  }
+  for (int column = 0; column < factors; ++column) {
+    view.setColumnWidth(column, std::min(needed(column), std::max(room / (factors - column), narrowest)));
+    room -= view.columnWidth(column);
   }
 }
 
@@ -152,7 +166,6 @@ void FindingsView::setResults(std::shared_ptr<const experiment::Results> results
     factor_->setVisible(design.sweeps.size() > 1);
     while (charts_.size() < design.responses.size()) {
       ChartView* chart = charts_.emplace_back(new ChartView);
-      chart->setMinimumHeight(160);
       chart->setContextMenuPolicy(Qt::ActionsContextMenu);
       chart->addAction(tr("Save as PNG or PDF…"), this, [this, chart] { saveChart(*chart); });
       chartColumn_->addWidget(chart, 1);
@@ -168,6 +181,10 @@ void FindingsView::showFindings() {
   const int chosen = baseline_->currentIndex();
   findings_.baseline = chosen > 0 ? std::optional<std::size_t>(chosen - 1) : std::nullopt;
   estimates_->setFindings(findings_);
+  estimatesView_->clearSpans();
+  for (int row = 0; row < estimates_->rowCount(); row += static_cast<int>(estimates_->rowsPerResponse())) {
+    estimatesView_->setSpan(row, 0, 1, estimates_->columnCount());
+  }
   estimatesView_->resizeColumnsToContents();
   refresh();
 }
@@ -175,8 +192,17 @@ void FindingsView::showFindings() {
 void FindingsView::refresh() {
   estimates_->refresh();
   runs_->refresh();
-  widenColumns(tabs_->currentIndex() == RunsPage ? *runsView_ : *estimatesView_);
+  fitTable();
   drawCharts();
+}
+
+void FindingsView::resizeEvent(QResizeEvent* /*event*/) { fitTable(); }
+
+void FindingsView::fitTable() {
+  if (findings_.results) {
+    fitColumns(tabs_->currentIndex() == RunsPage ? *runsView_ : *estimatesView_,
+               static_cast<int>(findings_.results->design().sweeps.size()));
+  }
 }
 
 void FindingsView::setOutdated(bool outdated) {
@@ -189,6 +215,8 @@ void FindingsView::drawCharts() {
   for (std::size_t response = 0; tabs_->currentIndex() == PlotsPage && response < charts_.size(); ++response) {
     Figure figure = responseFigure(findings_, response, static_cast<std::size_t>(std::max(factor_->currentIndex(), 0)));
     figure.outdated = outdated_;
+    figure.mostHeadingRows = figure.legend.size() + 1;
+    charts_[response]->setMinimumHeight(180 + 16 * static_cast<int>(figure.legend.size()));
     charts_[response]->setFigure(std::move(figure));
   }
 }

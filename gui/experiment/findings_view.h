@@ -32,10 +32,14 @@ public:
 Q_SIGNALS:
   void runChosen(std::size_t run);
 
+protected:
+  void resizeEvent(QResizeEvent* event) override;
+
 private:
   QWidget* makePlotsPage();
   QWidget* makeRunsPage();
   void showFindings();
+  void fitTable();
   void drawCharts();
   void openRun();
   void exportTable();

@@ -1,5 +1,6 @@
 #include "experiment/response_figure.h"
 
+#include "parameters/value_text.h"
 #include "series/series.h"
 
 #include <QObject>
@@ -22,6 +23,13 @@ Range paddedRange(const Extent& extent, double fraction) {
   return {.from = extent.low - margin, .to = extent.high + margin};
 }
 
+/// Short enough for `count` of them to stand side by side.
+QString axisName(const Value& value, std::size_t count) {
+  const auto longest = static_cast<qsizetype>(std::max<std::size_t>(54 / count, 8));
+  const QString name = typedSpelling(value);
+  return name.size() <= longest ? name : name.left(longest / 2) + QStringLiteral("…") + name.right((longest - 1) / 2);
+}
+
 /// Sets up the axis, and returns where each value lies on it.
 std::vector<double> placeValues(const experiment::Sweep& sweep, Axis& axis) {
   const bool numeric = std::ranges::all_of(
@@ -32,7 +40,7 @@ std::vector<double> placeValues(const experiment::Sweep& sweep, Axis& axis) {
     places.push_back(numeric ? value.number() : static_cast<double>(places.size()));
     extent.include(places.back());
     if (!numeric) {
-      axis.names[places.back()] = QString::fromStdString(toText(value));
+      axis.names[places.back()] = axisName(value, sweep.values.size());
     }
   }
   axis.label = QString::fromStdString(sweep.name);
@@ -95,14 +103,17 @@ Figure responseFigure(const Findings& findings, std::size_t response, std::size_
   for (std::size_t line = 0; line < std::min(lines, mostLines); ++line) {
     const std::size_t first = line / stride * stride * places.size() + line % stride;
     const int colour = static_cast<int>(line);
+    // Side by side, so that error bars do not hide each other.
+    const double shift =
+        (colour - static_cast<double>(std::min(lines, mostLines) - 1) / 2) * figure.x.range.size() / 70;
     Trace means{.style = Trace::Style::Dots, .colour = colour};
     Trace bars{.style = Trace::Style::Path, .colour = colour};
     for (std::size_t level = 0; level < places.size(); ++level) {
       const experiment::Estimate estimate = findings.estimate(first + level * stride, response);
       if (std::isfinite(estimate.mean)) {
-        means.points.push_back({places[level], estimate.mean});
+        means.points.push_back({places[level] + shift, estimate.mean});
       }
-      addErrorBar(bars, places[level], figure.x.range.size() / 90, estimate);
+      addErrorBar(bars, places[level] + shift, figure.x.range.size() / 90, estimate);
       for (const double value : {estimate.mean, estimate.low, estimate.high}) {
         extent.include(value);
       }

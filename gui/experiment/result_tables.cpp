@@ -1,6 +1,9 @@
 #include "experiment/result_tables.h"
 
+#include "parameters/value_text.h"
 #include "theme/theme.h"
+
+#include <QFont>
 
 #include <cmath>
 
@@ -39,7 +42,7 @@ void FindingsTable::refresh() {
 }
 
 int FindingsTable::rowCount(const QModelIndex& parent) const {
-  return parent.isValid() || !findings_.results ? 0 : static_cast<int>(design().scenarioCount() * rowsPerScenario());
+  return parent.isValid() || !findings_.results ? 0 : static_cast<int>(rows());
 }
 
 int FindingsTable::columnCount(const QModelIndex& parent) const {
@@ -47,24 +50,35 @@ int FindingsTable::columnCount(const QModelIndex& parent) const {
 }
 
 QVariant FindingsTable::headerData(int section, Qt::Orientation orientation, int role) const {
-  if (orientation != Qt::Horizontal || role != Qt::DisplayRole || !findings_.results) {
+  if (orientation != Qt::Horizontal || (role != Qt::DisplayRole && role != Qt::ToolTipRole) || !findings_.results) {
     return {};
   }
   const auto factors = std::ssize(design().sweeps);
-  return section < factors ? QString::fromStdString(design().sweeps[section].name) : titles().value(section - factors);
+  const QString title =
+      section < factors ? QString::fromStdString(design().sweeps[section].name) : titles().value(section - factors);
+  return role == Qt::ToolTipRole ? plainToolTip(title) : title;
 }
 
 QVariant FindingsTable::data(const QModelIndex& index, int role) const {
   if (role != Qt::DisplayRole && role != Qt::ToolTipRole) {
     return {};
   }
-  const auto row = static_cast<std::size_t>(index.row());
-  const auto column = static_cast<std::size_t>(index.column());
-  const std::size_t scenario = row / rowsPerScenario();
-  const std::size_t factors = design().sweeps.size();
-  const QString text = column < factors ? QString::fromStdString(toText(design().settings(scenario)[column].value))
-                                        : cell(scenario, row % rowsPerScenario(), column - factors);
+  const QString text = cell(static_cast<std::size_t>(index.row()), static_cast<std::size_t>(index.column()));
   return role == Qt::ToolTipRole && !text.isEmpty() ? plainToolTip(text) : text;
+}
+
+std::optional<QString> FindingsTable::setting(std::size_t scenario, std::size_t column) const {
+  return column < design().sweeps.size() ? std::optional(typedSpelling(design().settings(scenario)[column].value))
+                                         : std::nullopt;
+}
+
+QVariant EstimatesTable::data(const QModelIndex& index, int role) const {
+  if (role == Qt::FontRole && static_cast<std::size_t>(index.row()) % rowsPerResponse() == 0) {
+    QFont heading;
+    heading.setWeight(QFont::DemiBold);
+    return heading;
+  }
+  return FindingsTable::data(index, role);
 }
 
 void EstimatesTable::refresh() {
@@ -73,23 +87,29 @@ void EstimatesTable::refresh() {
 }
 
 QStringList EstimatesTable::titles() const {
-  return {tr("Response"), tr("n"), findings().baseline ? tr("Difference") : tr("Mean"), tr("95% interval")};
+  return {findings().baseline ? tr("Difference") : tr("Mean"), tr("95% interval"), tr("n")};
 }
 
-QString EstimatesTable::cell(std::size_t scenario, std::size_t response, std::size_t column) const {
-  if (column == 0) {
-    return QString::fromStdString(design().responses[response]);
+QString EstimatesTable::cell(std::size_t row, std::size_t column) const {
+  const std::size_t response = row / rowsPerResponse();
+  if (row % rowsPerResponse() == 0) {
+    return column == 0 ? QString::fromStdString(design().responses[response]) : QString();
   }
+  const std::size_t scenario = row % rowsPerResponse() - 1;
+  if (const std::optional<QString> text = setting(scenario, column)) {
+    return *text;
+  }
+  column -= design().sweeps.size();
   const auto [entry, isNew] = known_.try_emplace({scenario, response});
   if (isNew) {
     entry->second = findings().estimate(scenario, response);
   }
   const experiment::Estimate& estimate = entry->second;
   const int digits = digitsFor(estimate);
-  if (column == 1) {
+  if (column == 2) {
     return QString::number(estimate.n);
   }
-  if (column == 2) {
+  if (column == 0) {
     return rounded(estimate.mean, digits);
   }
   if (scenario == findings().baseline) {
@@ -107,11 +127,14 @@ QStringList RunsTable::titles() const {
   return titles << tr("Error");
 }
 
-QString RunsTable::cell(std::size_t scenario, std::size_t replication, std::size_t column) const {
-  if (column == 0) {
-    return QString::number(replication);
+QString RunsTable::cell(std::size_t run, std::size_t column) const {
+  if (const std::optional<QString> text = setting(design().scenarioOf(run), column)) {
+    return *text;
   }
-  const std::size_t run = design().run(scenario, replication);
+  column -= design().sweeps.size();
+  if (column == 0) {
+    return QString::number(design().replicationOf(run));
+  }
   const std::optional<experiment::Outcome>& outcome = findings().results->outcome(run);
   if (!outcome) {
     return {};

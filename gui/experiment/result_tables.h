@@ -34,25 +34,30 @@ protected:
   [[nodiscard]] const Findings& findings() const { return findings_; }
   [[nodiscard]] const experiment::Design& design() const { return findings_.results->design(); }
 
+  /// Empty beyond the factors' columns.
+  [[nodiscard]] std::optional<QString> setting(std::size_t scenario, std::size_t column) const;
+
 private:
-  [[nodiscard]] virtual std::size_t rowsPerScenario() const = 0;
+  [[nodiscard]] virtual std::size_t rows() const = 0;
   /// Of the columns after the factors.
   [[nodiscard]] virtual QStringList titles() const = 0;
-  [[nodiscard]] virtual QString cell(std::size_t scenario, std::size_t row, std::size_t column) const = 0;
+  [[nodiscard]] virtual QString cell(std::size_t row, std::size_t column) const = 0;
 
   Findings findings_;
 };
 
-/// A row for each scenario and response.
+/// For each response, a heading and then a row for each scenario.
 class EstimatesTable final : public FindingsTable {
 public:
   using FindingsTable::FindingsTable;
   void refresh() override;
+  [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+  [[nodiscard]] std::size_t rowsPerResponse() const { return design().scenarioCount() + 1; }
 
 private:
-  [[nodiscard]] std::size_t rowsPerScenario() const override { return design().responses.size(); }
+  [[nodiscard]] std::size_t rows() const override { return design().responses.size() * rowsPerResponse(); }
   [[nodiscard]] QStringList titles() const override;
-  [[nodiscard]] QString cell(std::size_t scenario, std::size_t response, std::size_t column) const override;
+  [[nodiscard]] QString cell(std::size_t row, std::size_t column) const override;
 
   mutable std::map<std::pair<std::size_t, std::size_t>, experiment::Estimate> known_;
 };
@@ -63,9 +68,9 @@ public:
   using FindingsTable::FindingsTable;
 
 private:
-  [[nodiscard]] std::size_t rowsPerScenario() const override { return design().replications; }
+  [[nodiscard]] std::size_t rows() const override { return design().runCount(); }
   [[nodiscard]] QStringList titles() const override;
-  [[nodiscard]] QString cell(std::size_t scenario, std::size_t replication, std::size_t column) const override;
+  [[nodiscard]] QString cell(std::size_t run, std::size_t column) const override;
 };
 
 } // namespace devs::gui

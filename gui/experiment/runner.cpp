@@ -15,7 +15,9 @@ class ExperimentRunner::Job {
 public:
   Job(ExperimentRunner& runner, const Document& document)
       : runner_(&runner), channel_(runner.channel_), model_(document.snapshot()), library_(document.library()),
-        design_(runner.results_->design()) {}
+        design_(runner.results_->design()), runs_(design_.runsInWaves()) {
+    std::erase_if(runs_, [&](std::size_t run) { return runner.results_->outcome(run).has_value(); });
+  }
 
   void operator()() {
     const script::StuckHandler stuck(
@@ -23,7 +25,7 @@ public:
     try {
       const auto study = std::make_shared<const experiment::Study>(model_, library_, design_);
       experiment::runOnThreads(
-          study, design_.runsInWaves(), static_cast<unsigned>(QThread::idealThreadCount()),
+          study, runs_, static_cast<unsigned>(QThread::idealThreadCount()),
           [this](std::vector<experiment::Outcome> outcomes) { return collect(std::move(outcomes)); });
       deliver(true);
     } catch (const std::exception& error) {
@@ -66,16 +68,23 @@ private:
   std::shared_ptr<const model::Model> model_;
   std::shared_ptr<const Library> library_;
   experiment::Design design_;
+  std::vector<std::size_t> runs_;
   std::vector<experiment::Outcome> batch_;
   QDeadlineTimer nextDelivery_;
 };
 
 ExperimentRunner::~ExperimentRunner() { stop(); }
 
-void ExperimentRunner::start(const Document& document) {
+void ExperimentRunner::start(const Document& document, bool keepFinished) {
   experiment::Design design = experiment::Design::of(document.model().experiment);
   design.build.scriptLimits = document.scriptLimits();
-  results_ = std::make_shared<experiment::Results>(std::move(design));
+  const auto earlier = std::exchange(results_, std::make_shared<experiment::Results>(std::move(design)));
+  for (std::size_t run = 0; keepFinished && run < earlier->design().runCount(); ++run) {
+    const std::optional<experiment::Outcome>& outcome = earlier->outcome(run);
+    if (outcome && !outcome->failed() && outcome->replication < results_->design().replications) {
+      results_->add(*outcome);
+    }
+  }
   stop();
   channel_ = std::make_shared<Channel>();
   channel_->start(Job(*this, document));

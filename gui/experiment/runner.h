@@ -18,7 +18,8 @@ public:
   ~ExperimentRunner() override;
 
   /// Runs the set-up that is saved in the document. Throws std::invalid_argument if that is malformed.
-  void start(const Document& document);
+  /// With `keepFinished`, the present results are of the same runs, and those that succeeded are not made again.
+  void start(const Document& document, bool keepFinished);
   /// Keeps the runs that have finished.
   void cancel();
   void clear();

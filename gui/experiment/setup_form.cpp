@@ -46,7 +46,7 @@ SetupForm::SetupForm(Document& document)
   connect(finder, &ResponseFinder::found, this, offerResponses);
   connect(responses_, &EntryList::choicesWanted, this, offerResponses);
   connect(factors_, &EntryList::choicesWanted, this,
-          [this] { factors_->offer(factorChoices(document_), tr("The model has no parameters")); });
+          [this] { factors_->offer(factorChoices(document_), tr("No parameter is left to vary")); });
   connect(factors_, &EntryList::edited, this, [this](const std::vector<std::string>& sweeps) {
     edit(tr("Change Factors"), [&](model::Experiment& setup) { setup.sweeps = sweeps; });
   });

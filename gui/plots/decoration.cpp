@@ -12,7 +12,6 @@ constexpr double headingInset = 10;
 /// Left free at the heading's right for the chart's menu button.
 constexpr double menuRoom = 30;
 constexpr double swatchRoom = 14;
-constexpr std::size_t mostHeadingRows = 3;
 
 QFont emphasised(QFont font) {
   font.setWeight(QFont::DemiBold);
@@ -65,7 +64,7 @@ std::vector<QRectF> Decoration::legendSlots() const {
     slot.moveLeft(slot.right());
     slot.setWidth(wanted);
     if (slot.right() > right) {
-      if (++rows > mostHeadingRows) {
+      if (++rows > figure_.mostHeadingRows) {
         break;
       }
       slot.moveTo(headingInset, slot.bottom());

@@ -77,6 +77,8 @@ struct LegendEntry {
 struct Figure {
   QString title{};
   std::vector<LegendEntry> legend{};
+  /// For the title and the legend. Entries that do not fit are counted.
+  std::size_t mostHeadingRows = 3;
   /// Whether the legend leaves room for `Readout::values`.
   bool readsValues = false;
   Axis x{};

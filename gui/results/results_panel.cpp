@@ -64,7 +64,12 @@ ResultsPanel::ResultsPanel(RunController& run, Dialogs& dialogs)
 
 void ResultsPanel::showEvent(QShowEvent* /*event*/) { follow(); }
 
+void ResultsPanel::setWarmup(double warmup) { warmup_->setText(warmup > 0 ? typedSpelling(warmup) : QString()); }
+
 void ResultsPanel::follow() {
+  if (const double warmup = run_.variant().warmup; std::exchange(variantWarmup_, warmup) != warmup) {
+    setWarmup(warmup);
+  }
   try {
     if (const Span wanted = wantedSpan(); wanted != span_) {
       forget("Measuring…");
@@ -83,7 +88,7 @@ ResultsPanel::Span ResultsPanel::wantedSpan() const {
     throw std::invalid_argument("Results appear when the run pauses or ends.");
   }
   if (!frame.network || run_.outdated()) {
-    throw std::invalid_argument("Run the model to see utilisations, lines and waiting times.");
+    throw std::invalid_argument("Run the model to see results.");
   }
   const double warmup = warmup_->text().trimmed().isEmpty() ? 0 : readTypedAmount(warmup_->text());
   return {.network = frame.network,

@@ -24,6 +24,7 @@ public:
 
   /// Enabled while there are results.
   [[nodiscard]] QAction& exportAction() { return *export_; }
+  void setWarmup(double warmup);
 
 Q_SIGNALS:
   void componentChosen(const std::string& path);
@@ -59,6 +60,8 @@ private:
   QLineEdit* warmup_;
   QAction* export_;
   ResultsView* view_;
+  /// That of the experiment whose run was last opened.
+  double variantWarmup_ = 0;
   std::optional<Span> span_;
   /// When the statistics closed. Empty until they are measured.
   std::optional<Ticks> end_;

@@ -31,6 +31,8 @@ struct RunVariant {
   std::uint64_t replication = 0;
   /// Each names a root parameter ("days") or a component's ("/door.period").
   std::vector<model::Parameter> overrides{};
+  /// For the results alone: the run is the same.
+  double warmup = 0;
 
   bool operator==(const RunVariant&) const = default;
 };

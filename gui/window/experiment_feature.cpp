@@ -1,8 +1,11 @@
+#include "document/dialogs.h"
+#include "document/files.h"
 #include "experiment/experiment_panel.h"
 #include "window/features.h"
 #include "window/workbench.h"
 
 #include <QAction>
+#include <QDockWidget>
 #include <QMenu>
 #include <QToolBar>
 
@@ -11,6 +14,15 @@ namespace devs::gui {
 void addExperiment(Workbench& workbench) {
   auto* panel = new ExperimentPanel(workbench.document(), workbench.run(), workbench.dialogs());
   QDockWidget* dock = workbench.addDock("experimentDock", QObject::tr("Experiment"), panel, DockPlace::Editor);
+  QObject::connect(panel, &ExperimentPanel::progressChanged, dock,
+                   [dock, title = dock->windowTitle()](std::optional<int> percent) {
+                     dock->setWindowTitle(percent ? QStringLiteral("%1 %2%").arg(title).arg(*percent) : title);
+                   });
+  workbench.files().addGuard([panel, &dialogs = workbench.dialogs()] {
+    return !panel->running() || dialogs.ask(QObject::tr("Experiment Running"),
+                                            QObject::tr("An experiment is running. Stop it, and drop its results?"),
+                                            {QObject::tr("Stop"), QObject::tr("Cancel")}) == 0;
+  });
 
   workbench.menu(Menu::Simulation).addSeparator();
   QAction* show =

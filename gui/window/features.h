@@ -2,12 +2,11 @@
 
 namespace devs::gui {
 
-class Files;
 class Inspector;
 class Workbench;
 
 /// Each is defined in one of the files named *_feature.cpp.
-void addFileCommands(Workbench& workbench, Files& files);
+void addFileCommands(Workbench& workbench);
 void addUndo(Workbench& workbench);
 void addEditing(Workbench& workbench);
 Inspector& addPanels(Workbench& workbench);

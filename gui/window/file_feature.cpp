@@ -40,7 +40,8 @@ void addExamples(QMenu& fileMenu, Files& files) {
 
 } // namespace
 
-void addFileCommands(Workbench& workbench, Files& files) {
+void addFileCommands(Workbench& workbench) {
+  Files& files = workbench.files();
   const auto add = [&](const char* name, const char* text, const QKeySequence& keys, const QString& icon, auto slot) {
     QAction* action = workbench.addAction(Menu::File, name, Files::tr(text), keys, icon);
     QObject::connect(action, &QAction::triggered, &files, slot);

@@ -1,3 +1,4 @@
+#include "document/document.h"
 #include "document/focus.h"
 #include "results/results_panel.h"
 #include "window/features.h"
@@ -12,6 +13,7 @@ void addResults(Workbench& workbench) {
   workbench.addDock("resultsDock", "Results", panel, DockPlace::Results);
   workbench.menu(Menu::Export).addAction(&panel->exportAction());
   QObject::connect(panel, &ResultsPanel::componentChosen, &workbench.focus(), &Focus::revealPath);
+  QObject::connect(&workbench.document(), &Document::wasReset, panel, [panel] { panel->setWarmup(0); });
 }
 
 } // namespace devs::gui

@@ -67,7 +67,7 @@ Studio::~Studio() {
 
 /// Menus, the toolbar and the tabs of the docks are filled in this order.
 void Studio::addFeatures() {
-  addFileCommands(*this, files());
+  addFileCommands(*this);
   addUndo(*this);
   addEditing(*this);
   parts_->inspector = &addPanels(*this);

@@ -6,8 +6,6 @@
 
 namespace devs::gui {
 
-class Files;
-
 /// The main window with all its features. It only wires them together.
 class Studio final : public Workbench {
 public:
@@ -18,9 +16,9 @@ public:
   /// Shows the window, offers any work that a crash left, and otherwise opens `path` unless that is empty.
   /// A built-in file opens as an untitled copy.
   void start(const QString& path = {});
-  Files& files();
 
   Document& document() override;
+  Files& files() override;
   Focus& focus() override;
   RunController& run() override;
   Dialogs& dialogs() override;

@@ -15,6 +15,7 @@ namespace devs::gui {
 
 class Dialogs;
 class Document;
+class Files;
 class Focus;
 class RunController;
 
@@ -40,6 +41,7 @@ public:
   virtual ~Workbench() = default;
 
   virtual Document& document() = 0;
+  virtual Files& files() = 0;
   virtual Focus& focus() = 0;
   virtual RunController& run() = 0;
   virtual Dialogs& dialogs() = 0;

@@ -69,6 +69,18 @@ private Q_SLOTS:
     QCOMPARE(runExperiment(options + " --warmup 0", mmc).err, "");
   }
 
+  void sweepsAFieldOfADistribution() {
+    const QString mmc = sourcePath("resources/examples/mmc.devs.json");
+    const QString options = "--until 6000 --replications 2 --sweep ";
+    const QByteArray byField = runExperiment(options + "/station.service.mean=4,5", mmc).out;
+    QCOMPARE(linesOf(byField).size(), 5);
+    QCOMPARE(linesOf(byField).mid(1), linesOf(runExperiment(options + "service_mean=4,5", mmc).out).mid(1));
+    QVERIFY(runExperiment(options + "/station.service.maen=4", mmc).err.contains("has no field 'maen'"));
+    QVERIFY(runExperiment(options + "servers.mean=4", mmc).err.contains("'servers' is 1, which has no field"));
+    QVERIFY(
+        runExperiment(options + "/station.service.mean=-4", mmc).err.contains("cannot set '/station.service.mean'"));
+  }
+
   void checkWarnsOfAFaultySetUp() {
     QCOMPARE(runDevs({"check", dice()}).err, "");
     writeFile("faulty.json", readFile(dice()).replace("/die.roll", "/dye.roll"));

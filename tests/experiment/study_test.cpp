@@ -62,8 +62,9 @@ private Q_SLOTS:
   }
 
   void refusesSweeps() {
-    for (const char* text : {"n", "=1", "n=", "n=1,,2", "n=1:5", "n=1:2:9", "n=5..1", "n=1..5:0", "n=1..", "n=1...5",
-                             "n=1..1e9", "n=1e300..1e300", "n=[1,2", "n=a(,b", "n=\"a", "n=[1,,2]", "n=1,5,2,5"}) {
+    for (const char* text :
+         {"n", "=1", "n=", "n=1,,2", "n=1:5", "n=1:2:9", "n=5..1", "n=1..5:0", "n=1..", "n=1...5", "n=1..1e9",
+          "n=1e300..1e300", "n=[1,2", "n=a(,b", "n=\"a", "n=[1,,2]", "n=1,5,2,5", "n=0.5..0.9"}) {
       QVERIFY_THROWS_EXCEPTION(std::invalid_argument, readSweep(text));
     }
   }

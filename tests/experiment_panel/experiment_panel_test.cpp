@@ -42,7 +42,13 @@ struct Lab : WindowFixture {
   bool pick(const QString& list, const QString& entry) {
     QMenu* menu = find<QWidget>(list)->findChild<QToolButton*>("add")->menu();
     Q_EMIT menu->aboutToShow();
-    if (!QTest::qWaitFor([&] { return menu->findChild<QAction*>(entry) != nullptr; }, patience)) {
+    const auto isOffered = [&] {
+      for (QMenu* component : menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly)) {
+        Q_EMIT component->aboutToShow();
+      }
+      return menu->findChild<QAction*>(entry) != nullptr;
+    };
+    if (!QTest::qWaitFor(isOffered, patience)) {
       return false;
     }
     menu->findChild<QAction*>(entry)->trigger();
@@ -90,11 +96,12 @@ private Q_SLOTS:
     QVERIFY(lab.runToEnd());
     QVERIFY(lab.setup() == model::Experiment({"/die.roll.pips:max", "/die.total:final", "/die.roll.pips:mean"},
                                              {"sides=2,8..9"}, 7, 2.5));
-    QCOMPARE(lab.row("experimentTable", 3), "8|/die.roll.pips:max|7|8|8 to 8");
+    QCOMPARE(lab.row("experimentTable", 0), "/die.roll.pips:max|||");
+    QCOMPARE(lab.row("experimentTable", 2), "8|8|8 to 8|7");
     QCOMPARE(lab.exported(), lab.printed());
 
     lab.find<QComboBox>("experimentBaseline")->setCurrentText("Minus sides=9");
-    QCOMPARE(lab.row("experimentTable", 0), "2|/die.roll.pips:max|7|-7|-7 to -7");
+    QCOMPARE(lab.row("experimentTable", 1), "2|-7|-7 to -7|7");
     QCOMPARE(lab.exported(), lab.printed({"--differences", "-", "--baseline", "sides=9"}));
     lab.find<QTabWidget>("experimentTabs")->setCurrentIndex(2);
     QCOMPARE(lab.exported(), lab.printed({"--runs", "-"}));
@@ -112,7 +119,7 @@ private Q_SLOTS:
     });
     QVERIFY(lab.pick("experimentResponses", "state:/die.roll:mean"));
     QVERIFY(lab.runToEnd());
-    QCOMPARE(lab.row("experimentTable", 1), "1|state:/die.roll:mean|4|7|7 to 7");
+    QCOMPARE(lab.row("experimentTable", 5), "1|7|7 to 7|4");
   }
 
   void plotsHaveALineForEachOtherSetting() {
@@ -129,8 +136,8 @@ private Q_SLOTS:
     QCOMPARE(figure.legend[2].name, "/die.fails_on=-3");
     // The first line, then its error bars. A hundred rolls of two sides sum to about 150.
     const gui::Vertex mean = figure.traces[0].points[0];
-    QVERIFY(mean.x == 2 && std::abs(mean.y - 150) < 10);
-    const QStringList ends = lab.row("experimentTable", 0).section('|', -1).split(" to ");
+    QVERIFY(std::abs(mean.x - 2) < 0.2 && std::abs(mean.y - 150) < 10);
+    const QStringList ends = lab.row("experimentTable", 1).section('|', -2, -2).split(" to ");
     QCOMPARE_LT(std::abs(figure.traces[1].points[3].y - ends[0].toDouble()), 0.1);
     QCOMPARE_LT(std::abs(figure.traces[1].points[4].y - ends[1].toDouble()), 0.1);
 
@@ -163,6 +170,8 @@ private Q_SLOTS:
     lab.document().edit("Reseed", [](model::Model& model) { model.simulation.seed = 2; });
     QVERIFY(lab.notice().contains("before the model was edited"));
     QVERIFY(!lab.find<QPushButton>("openRun")->isEnabled());
+    lab.document().undoStack().undo();
+    QVERIFY(lab.find<QPushButton>("openRun")->isEnabled());
   }
 
   void cancelKeepsTheFinishedRuns() {
@@ -175,18 +184,51 @@ private Q_SLOTS:
     QTRY_VERIFY_WITH_TIMEOUT(lab.find<QProgressBar>("experimentProgress")->value() > 0, patience);
     lab.click(lab.button());
     QVERIFY2(lab.notice().startsWith("Cancelled after"), qPrintable(lab.notice()));
-    QCOMPARE(lab.row("experimentTable", 0).section('|', 3, 3), "1");
+    QCOMPARE(lab.button()->text(), "Continue");
+    const int finished = lab.find<QProgressBar>("experimentProgress")->value();
+    lab.click(lab.button());
+    QCOMPARE(lab.find<QProgressBar>("experimentProgress")->value(), finished);
 
-    lab.trigger("runExperiment");
-    lab.document().reset(gui::Document::emptyModel());
+    lab.press("Ctrl+S");
+    lab.dialogs.answers << "Cancel";
+    lab.press("Ctrl+N");
+    QCOMPARE(lab.button()->text(), "Cancel");
+    lab.dialogs.answers << "Stop";
+    lab.press("Ctrl+N");
     QCOMPARE(lab.button()->text(), "Run");
     QVERIFY(!lab.find<QTabWidget>("experimentTabs")->isVisible());
+  }
+
+  void moreReplicationsGiveTheBytesOfAFreshExperiment() {
+    Lab lab;
+    QVERIFY(lab.pick("experimentResponses", "/die.total:final"));
+    QVERIFY(lab.runToEnd());
+    lab.type(lab.find<QSpinBox>("experimentReplications"), "9");
+    QVERIFY(lab.runToEnd());
+    QCOMPARE(lab.exported(), lab.printed());
+    lab.document().edit("Reseed", [](model::Model& model) { model.simulation.seed = 2; });
+    QVERIFY(lab.runToEnd());
+    QCOMPARE(lab.exported(), lab.printed());
+  }
+
+  void aDistributionsMeanIsAFactorAndTheWarmUpFollowsARun() {
+    Lab lab;
+    lab.openExample("mmc");
+    QVERIFY(lab.pick("experimentFactors", "/station.service.mean="));
+    lab.typeDetail("experimentFactors", "4");
+    lab.type(lab.find<QSpinBox>("experimentReplications"), "1");
+    QVERIFY(lab.runToEnd());
+    lab.find<QTabWidget>("experimentTabs")->setCurrentIndex(2);
+    lab.click(lab.find<QPushButton>("openRun"));
+    QTRY_COMPARE_WITH_TIMEOUT(lab.find<QLineEdit>("resultsWarmup")->text(), "5000", patience);
+    lab.document().reset(gui::Document::emptyModel());
+    QCOMPARE(lab.find<QLineEdit>("resultsWarmup")->text(), "");
   }
 
   void aBadSetUpIsExplained() {
     Lab lab;
     lab.typeDetail("experimentFactors", "1:5");
-    QVERIFY(lab.find<QLabel>("experimentStatus")->text().contains("FROM..TO"));
+    QVERIFY(lab.notice().contains("FROM..TO"));
     lab.typeDetail("experimentFactors", "1,5");
     QCOMPARE(lab.find<QLabel>("experimentStatus")->text(), "2 scenarios × 4 replications, to time 100");
     lab.type(lab.find<QLineEdit>("experimentWarmup"), "soon");

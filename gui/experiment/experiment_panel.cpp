@@ -162,6 +162,7 @@ void ExperimentPanel::showStatus() {
     const std::size_t all = results->design().runCount();
     progress_->setMaximum(static_cast<int>(all));
     progress_->setValue(static_cast<int>(results->finishedCount()));
+    progress_->update(); // By itself it repaints only in steps of several pixels.
     if (running) {
       status_->setText(tr("%1 of %2").arg(results->finishedCount()).arg(counted(all, "run")));
       percent = static_cast<int>(100 * results->finishedCount() / all);

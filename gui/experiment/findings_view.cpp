@@ -12,6 +12,7 @@
 #include <QHeaderView>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QScrollBar>
 #include <QTabWidget>
 #include <QTableView>
 #include <QToolButton>
@@ -37,10 +38,8 @@ QTableView* makeTableView(const char* name, QAbstractItemModel* table) {
   view->verticalHeader()->hide();
   view->verticalHeader()->setDefaultSectionSize(view->fontMetrics().height() + 8);
   QHeaderView* header = view->horizontalHeader();
-  header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+  header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignBottom);
   header->setHighlightSections(false);
-  header->setTextElideMode(Qt::ElideMiddle);
-  header->setStretchLastSection(true);
   header->setResizeContentsPrecision(40);
   return view;
 }
@@ -49,14 +48,14 @@ QTableView* makeTableView(const char* name, QAbstractItemModel* table) {
 /// still while runs come in.
 void fitColumns(QTableView& view, int factors) {
   constexpr int padding = 8;
-  constexpr int narrowest = 44;
-  const int columns = view.model()->columnCount();
+  constexpr int narrowest = 72;
+  const int last = view.model()->columnCount() - 1;
   const auto needed = [&](int column) {
     return std::max(static_cast<QAbstractItemView&>(view).sizeHintForColumn(column) + padding,
                     view.horizontalHeader()->sectionSizeHint(column));
   };
-  int room = view.viewport()->width() - needed(columns - 1);
-  for (int column = factors; column < columns - 1; ++column) {
+  int room = view.width() - view.verticalScrollBar()->sizeHint().width() - needed(last);
+  for (int column = factors; column < last; ++column) {
     view.setColumnWidth(column, std::max(view.columnWidth(column), needed(column)));
     room -= view.columnWidth(column);
   }
@@ -64,6 +63,7 @@ void fitColumns(QTableView& view, int factors) {
     view.setColumnWidth(column, std::min(needed(column), std::max(room / (factors - column), narrowest)));
     room -= view.columnWidth(column);
   }
+  view.setColumnWidth(last, needed(last) + std::max(room, 0));
 }
 
 QComboBox* makeChooser(const char* name, const QString& toolTip) {
@@ -216,7 +216,7 @@ void FindingsView::drawCharts() {
     Figure figure = responseFigure(findings_, response, static_cast<std::size_t>(std::max(factor_->currentIndex(), 0)));
     figure.outdated = outdated_;
     figure.mostHeadingRows = figure.legend.size() + 1;
-    charts_[response]->setMinimumHeight(180 + 16 * static_cast<int>(figure.legend.size()));
+    charts_[response]->setMinimumHeight(168 + 18 * static_cast<int>(figure.legend.size()));
     charts_[response]->setFigure(std::move(figure));
   }
 }

@@ -20,6 +20,16 @@ QString rounded(double number, int digits) {
   return large ? QString::number(number, 'f', 0) : QString::number(number, 'g', digits);
 }
 
+/// An address's last two parts go on lines of their own, to keep its column narrow.
+QString stacked(QString title) {
+  for (int line = 0; line < 2; ++line) {
+    if (const qsizetype end = std::max(title.lastIndexOf('.'), title.lastIndexOf('/')); end > 0) {
+      title[end] = '\n';
+    }
+  }
+  return title;
+}
+
 /// Enough to tell the ends of the interval from the mean.
 int digitsFor(const experiment::Estimate& estimate) {
   const double ratio = std::abs(estimate.mean) / (estimate.high - estimate.mean);
@@ -56,7 +66,7 @@ QVariant FindingsTable::headerData(int section, Qt::Orientation orientation, int
   const auto factors = std::ssize(design().sweeps);
   const QString title =
       section < factors ? QString::fromStdString(design().sweeps[section].name) : titles().value(section - factors);
-  return role == Qt::ToolTipRole ? plainToolTip(title) : title;
+  return role == Qt::ToolTipRole ? plainToolTip(title) : stacked(title);
 }
 
 QVariant FindingsTable::data(const QModelIndex& index, int role) const {

@@ -21,7 +21,7 @@ void addExperiment(Workbench& workbench) {
   workbench.files().addGuard([panel, &dialogs = workbench.dialogs()] {
     return !panel->running() || dialogs.ask(QObject::tr("Experiment Running"),
                                             QObject::tr("An experiment is running. Stop it, and drop its results?"),
-                                            {QObject::tr("Stop"), QObject::tr("Cancel")}) == 0;
+                                            {QObject::tr("Stop"), QObject::tr("Keep Running")}) == 0;
   });
 
   workbench.menu(Menu::Simulation).addSeparator();

@@ -190,7 +190,7 @@ private Q_SLOTS:
     QCOMPARE(lab.find<QProgressBar>("experimentProgress")->value(), finished);
 
     lab.press("Ctrl+S");
-    lab.dialogs.answers << "Cancel";
+    lab.dialogs.answers << "Keep Running";
     lab.press("Ctrl+N");
     QCOMPARE(lab.button()->text(), "Cancel");
     lab.dialogs.answers << "Stop";

@@ -17,7 +17,8 @@ bool isOwnColumn(const std::string& name) {
 void writeSweptNames(const Design& design, trace::CsvWriter& csv, const std::string& prefix = {}) {
   for (const Sweep& sweep : design.sweeps) {
     // A root parameter may be named as one of the table's own columns is. It then goes by its full address.
-    csv.text(prefix + (isOwnColumn(prefix + sweep.name) ? "/." : "") + sweep.name);
+    const std::string name = prefix + sweep.name;
+    csv.text(isOwnColumn(name) ? "/." + name : name);
   }
 }
 

@@ -1,1 +1,1 @@
-devs_add_folder_library(canvas PUBLIC devs_document PRIVATE devs_editing)
+devs_add_folder_library(canvas PUBLIC devs_document PRIVATE devs_editing devs_parameters)

@@ -1,13 +1,13 @@
 #include "canvas/lettering.h"
 
 #include "canvas/diagram.h"
+#include "parameters/distribution_expression.h"
 
 #include <devs/distribution.h>
 
 #include <QFontMetricsF>
 #include <QGuiApplication>
 #include <QPainter>
-#include <QRegularExpression>
 
 #include <array>
 #include <cmath>
@@ -106,14 +106,21 @@ void drawNoteText(QPainter& painter, const QRectF& note, const QString& text) {
 }
 
 QString briefSetting(const Value& value) {
-  if (!value.isText() || !value.text().starts_with('=')) {
+  if (!model::isExpression(value)) {
     return brief(value);
   }
-  static const QRegularExpression distribution(R"re(^\{ ?distribution ?= ?['"](\w+)['"] ?, ?([^{}]*?) ?\}$)re");
-  static const QRegularExpression key(R"(\w+ ?=(?!=) ?)");
-  const QString expression = QString::fromStdString(value.text().substr(1, 200)).simplified();
-  const QRegularExpressionMatch match = distribution.match(expression);
-  return match.hasMatch() ? match.captured(1) + "(" + match.captured(2).remove(key) + ")" : expression;
+  constexpr std::size_t longest = 200;
+  const std::optional<Value> distribution = value.text().size() <= longest ? splitDistribution(value) : std::nullopt;
+  if (!distribution) {
+    return QString::fromStdString(value.text().substr(1, longest)).simplified();
+  }
+  Value bare = *distribution;
+  for (const Field& argument : distribution->fields()) {
+    if (model::isExpression(argument.value)) {
+      bare = bare.with(argument.name, argument.value.text().substr(1));
+    }
+  }
+  return briefRecord(bare);
 }
 
 QString brief(const Value& value) {

@@ -66,7 +66,12 @@ void Worker::work(std::optional<StuckRound> inherited) {
     serve();
   } catch (const model::ModelError& error) {
     const model::Fault& first = *std::ranges::min_element(error.faults(), {}, &model::Fault::severity);
-    reportEnd({.message = error.what(), .type = first.type, .item = first.item, .line = first.line}, nullptr);
+    // A script's fault names its type and line, which say more than its key in the file.
+    reportEnd({.message = first.line > 0 ? first.message : error.what(),
+               .type = first.type,
+               .item = first.item,
+               .line = first.line},
+              nullptr);
   } catch (const RunError& error) {
     reportEnd(failureOf(error, *history_->network()), history_->network());
   } catch (const std::exception& error) {

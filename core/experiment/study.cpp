@@ -19,6 +19,7 @@ std::string hashOf(std::string_view bytes) {
 /// Unlike its JSON, this tells 1 from 1.0, as a script can.
 Value withKind(const Value& value) { return Value::list({static_cast<int>(value.kind()), value}); }
 
+/// Stricter than `resolveResponse`, which must accept a block's own measures however the block is wired.
 trace::Response measurableResponse(const Network& network, const std::string& text) {
   trace::Response response = trace::resolveResponse(network, text);
   const std::optional<Endpoint>& port = response.probe.port;

@@ -105,12 +105,12 @@ Value readItem(std::string_view item) {
   if (item.find_first_of("\"[{") != 0) {
     return model::readCell(item);
   }
-  const Value wrapped = model::readCell("[" + std::string(item) + "]");
-  if (!wrapped.isList()) {
+  const std::optional<Value> value = model::readJsonValue(item);
+  if (!value) {
     throw std::invalid_argument("the swept value '" + std::string(item) +
                                 R"(' is not valid JSON, such as [1, 2.5], {"size": 3} or "a text")");
   }
-  return wrapped.items().front();
+  return *value;
 }
 
 } // namespace

@@ -23,5 +23,7 @@ std::string writeModel(const Model& model);
 
 /// Reads a value as typed in a cell or after `--set`: a number, true, false, a JSON list or record, else text.
 Value readCell(std::string_view cell);
+/// Reads exactly one JSON value, such as a text in quotes. Empty for anything else.
+std::optional<Value> readJsonValue(std::string_view text);
 
 } // namespace devs::model

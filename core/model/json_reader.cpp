@@ -252,4 +252,9 @@ Value readCell(std::string_view cell) {
   }
 }
 
+std::optional<Value> readJsonValue(std::string_view text) {
+  const Value wrapped = readCell("[" + std::string(text) + "]");
+  return wrapped.isList() && wrapped.items().size() == 1 ? std::optional(wrapped.items().front()) : std::nullopt;
+}
+
 } // namespace devs::model

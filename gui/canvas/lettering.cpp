@@ -2,8 +2,7 @@
 
 #include "canvas/diagram.h"
 #include "parameters/distribution_expression.h"
-
-#include <devs/distribution.h>
+#include "parameters/value_text.h"
 
 #include <QFontMetricsF>
 #include <QGuiApplication>
@@ -51,15 +50,13 @@ QString briefRecord(const Value& record) {
     return "#" + briefScalar(*id);
   }
   QStringList parts;
-  for (const Distribution::Family& known : Distribution::families()) {
-    if (family && family->isText() && family->text() == known.name) {
-      for (const std::string_view argument : known.arguments) {
-        if (const Value* given = record.find(argument)) {
-          parts << briefScalar(*given);
-        }
+  if (const Distribution::Family* known = family && family->isText() ? familyNamed(family->text()) : nullptr) {
+    for (const std::string_view argument : known->arguments) {
+      if (const Value* given = record.find(argument)) {
+        parts << briefScalar(*given);
       }
-      return briefScalar(*family) + "(" + parts.join(", ") + ")";
     }
+    return briefScalar(*family) + "(" + parts.join(", ") + ")";
   }
   for (const Field& field : record.fields().first(std::min<std::size_t>(record.fields().size(), 8))) {
     parts << QString::fromStdString(field.name).simplified() + " " + briefScalar(field.value);

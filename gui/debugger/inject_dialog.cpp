@@ -17,12 +17,10 @@ namespace devs::gui {
 namespace {
 
 /// With nothing typed it is `true`, which is what a bare `emit(port)` sends.
-Value typedValue(const QString& text) { return text.trimmed().isEmpty() ? Value(true) : readTypedValue(text); }
-
 QString readingOf(const QString& text) {
   constexpr std::array kinds{"", "a boolean", "an integer", "a real", "a text", "a list", "a record"};
   try {
-    return InjectDialog::tr("Sent as %1").arg(kinds.at(static_cast<std::size_t>(typedValue(text).kind())));
+    return InjectDialog::tr("Sent as %1").arg(kinds.at(static_cast<std::size_t>(readTypedMessage(text).kind())));
   } catch (const std::exception& error) {
     return error.what();
   }
@@ -142,7 +140,7 @@ Input InjectDialog::readInput() const {
   if (!port) {
     refuseInput(tr("'%1' has no input and no live parameter.").arg(path));
   }
-  Input input{.moment = readMoment(), .port = *port, .value = typedValue(value_->text())};
+  Input input{.moment = readMoment(), .port = *port, .value = readTypedMessage(value_->text())};
   if (port->side == Side::Parameter) {
     checkParameter(network->type(*id)->info().parameters.at(port->port), input.value);
   }

@@ -4,7 +4,6 @@
 #include <QStyle>
 
 #include <array>
-#include <cmath>
 
 namespace devs::gui {
 

@@ -119,12 +119,14 @@ Value readTypedValue(const QString& text) {
   if (!trimmed.startsWith('"') && !trimmed.startsWith('[') && !trimmed.startsWith('{')) {
     return model::readCell(trimmed.toStdString());
   }
-  const Value wrapped = model::readCell("[" + trimmed.toStdString() + "]");
-  if (!wrapped.isList() || wrapped.items().size() != 1) {
+  const std::optional<Value> value = model::readJsonValue(trimmed.toStdString());
+  if (!value) {
     refuseText(R"(This is not valid JSON, such as [1, 2.5], {"size": 3} or "a text".)");
   }
-  return wrapped.items().front();
+  return *value;
 }
+
+Value readTypedMessage(const QString& text) { return text.trimmed().isEmpty() ? Value(true) : readTypedValue(text); }
 
 QString typedSpelling(const Value& value) {
   QString text = shortSpelling(value);

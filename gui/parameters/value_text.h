@@ -21,6 +21,8 @@ Ticks readTypedTime(const QString& text, const Resolution& resolution);
 /// A number, true, false, a JSON list or record, `exponential(8)`, `attribute(size)`, or else a text. A text in double
 /// quotes is never anything else.
 Value readTypedValue(const QString& text);
+/// The same, but an empty text sends true.
+Value readTypedMessage(const QString& text);
 /// Null if there is none.
 const Distribution::Family* familyNamed(const std::string& name);
 /// What the readers take for `value`.

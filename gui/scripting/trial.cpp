@@ -57,8 +57,8 @@ Input inputIn(const Trial::Input& row, std::size_t number, const Network& networ
   if (!port) {
     throw std::invalid_argument(place + ": there is no input '" + row.port + "'");
   }
-  const auto readValue = [&] { return readTypedValue(QString::fromStdString(row.value)); };
-  return {{time, 1}, *port, row.value.empty() ? Value(true) : readAt(place + "'s value", readValue)};
+  const auto readValue = [&] { return readTypedMessage(QString::fromStdString(row.value)); };
+  return {{time, 1}, *port, readAt(place + "'s value", readValue)};
 }
 
 class TrialRun {

@@ -137,6 +137,7 @@ private Q_SLOTS:
     // The first line, then its error bars. A hundred rolls of two sides sum to about 150.
     const gui::Vertex mean = figure.traces[0].points[0];
     QVERIFY(std::abs(mean.x - 2) < 0.2 && std::abs(mean.y - 150) < 10);
+    QCOMPARE(figure.traces[3].points[0].x, 2); // The middle line is not set apart.
     const QStringList ends = lab.row("experimentTable", 1).section('|', -2, -2).split(" to ");
     QCOMPARE_LT(std::abs(figure.traces[1].points[3].y - ends[0].toDouble()), 0.1);
     QCOMPARE_LT(std::abs(figure.traces[1].points[4].y - ends[1].toDouble()), 0.1);

@@ -1,6 +1,13 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 set(CMAKE_AUTOMOC ON)
 
+# Leaves the rest of the current folder out of a build with no window.
+macro(devs_needs_window)
+  if(NOT DEVS_BUILD_GUI)
+    return()
+  endif()
+endmacro()
+
 # Makes each *_test.cpp of the current folder a Qt Test program, linked to the given libraries.
 function(devs_add_tests)
   file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)

@@ -1,6 +1,6 @@
 devs_folder_sources(sources)
 add_executable(devs ${sources})
-target_link_libraries(devs PRIVATE devs_experiment devs_model devs_trace Qt6::Core)
+target_link_libraries(devs PRIVATE devs_editing devs_experiment devs_files devs_fitting devs_model devs_powerdevs devs_trace Qt6::Core)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS DEVS_VERSION="${PROJECT_VERSION}")
 add_dependencies(devs devs_plugins)
 install(TARGETS devs)

@@ -1,16 +1,15 @@
 #include "cli/arguments.h"
 
-#include "cli/files.h"
+#include "cli/loading.h"
+#include "cli/output.h"
+#include "model/address.h"
 #include "model/json.h"
-#include "model/overrides.h"
 
 #include <QCoreApplication>
+#include <QFileInfo>
 
 #include <cmath>
-#include <cstring>
 #include <filesystem>
-
-#include <unistd.h>
 
 namespace devs::cli {
 namespace {
@@ -24,13 +23,25 @@ bool sameFile(const std::filesystem::path& one, const std::filesystem::path& oth
   return fs::weakly_canonical(fs::absolute(one), ignored) == fs::weakly_canonical(fs::absolute(other), ignored);
 }
 
+bool mayClash(const std::string& one, const std::string& other) {
+  return sameFile(one, other) || sameFile(one + unfinishedSuffix, other) || sameFile(one, other + unfinishedSuffix);
+}
+
 /// Opening an output empties it, so all are tried before the first is opened.
-void requireWritable(const std::filesystem::path& path) {
-  std::error_code ignored;
-  const std::filesystem::path judged = exists(path, ignored) ? path : absolute(path).parent_path();
-  if (is_directory(path, ignored) || access(judged.c_str(), W_OK) != 0) {
-    throw std::runtime_error(path.string() +
-                             ": cannot be written: " + std::strerror(is_directory(path, ignored) ? EISDIR : errno));
+void requireWritable(const std::string& path) {
+  const QFileInfo file(fileNamed(path));
+  const QFileInfo folder(file.absolutePath());
+  const auto fail = [&](std::errc reason) {
+    throw std::runtime_error(path + ": cannot be written: " + std::make_error_code(reason).message());
+  };
+  if (file.isDir()) {
+    fail(std::errc::is_a_directory);
+  }
+  if (!folder.exists()) {
+    fail(std::errc::no_such_file_or_directory);
+  }
+  if (!(file.exists() ? file : folder).isWritable()) {
+    fail(std::errc::permission_denied);
   }
 }
 
@@ -43,7 +54,7 @@ Arguments::Arguments(const QString& description) {
 }
 
 void Arguments::add(const QString& name, const QString& help, const QString& valueName) {
-  parser_.addOption({name, help, valueName});
+  parser_.addOption({name.split('|'), help, valueName});
 }
 
 void Arguments::addOperand(const QString& name, const QString& help) { parser_.addPositionalArgument(name, help); }
@@ -51,31 +62,39 @@ void Arguments::addOperand(const QString& name, const QString& help) { parser_.a
 void Arguments::addModel() {
   addOperand("MODEL", "The model file (*.devs.json).");
   add("set", "Set a root parameter (days=3) or a component's (/door.period=2). May be repeated.", "NAME=VALUE");
+  addScriptLimits();
+}
+
+void Arguments::addScriptLimits() {
   add("script-seconds", "How long one call of a script may take. Default: 10.", "S");
   add("script-memory", "How much memory a run's scripts may use, in MiB. Default: 2048.", "MIB");
 }
 
 void Arguments::addRunOptions() {
   hasRunOptions_ = true;
+  add("memory", "Fail a run once the program holds this much memory. Default: 3/4 of what it may use.", "MiB");
   add("until", "End after the step at this time, in place of the model's end time.", "T");
   add("seed", "Seed the random streams, in place of the model's seed.", "N");
   add("input", "Feed the model from a CSV file with the columns time, port and value.", "CSV");
-  add("warmup", "Leave what happens before this time out of the statistics.", "T");
+  add("warmup", "Leave what happens before this time out of the statistics. Default: the model's warm-up.", "T");
   add("semicolons", "Write CSV with semicolons and decimal commas.");
+  addTrust();
 }
+
+void Arguments::addTrust() { add("trust-fmus", "Run the model's FMUs, which are native code."); }
 
 void Arguments::parse(const QStringList& arguments) {
   if (!parser_.parse(arguments)) {
     throw UsageError(parser_.errorText().toStdString());
   }
   if (has("version")) {
-    OutputFile("-").write("devs " + QCoreApplication::applicationVersion().toStdString() + "\n");
+    print("devs " + QCoreApplication::applicationVersion().toStdString() + "\n");
     std::exit(0);
   }
   if (has("help")) {
     const QString help = parser_.helpText();
     const QString usage = "Usage: devs " + arguments.first() + help.mid(help.indexOf(" [options]"));
-    OutputFile("-").write(usage.toStdString());
+    print(usage.toStdString());
     std::exit(0);
   }
 }
@@ -98,6 +117,17 @@ std::optional<double> Arguments::number(const QString& name) const {
     throw UsageError("--" + name.toStdString() + " needs a number from 0, such as 2.5, not '" + text(name) + "'");
   }
   return number;
+}
+
+std::optional<double> Arguments::time(const QString& name, const Calendar& calendar) const {
+  try {
+    if (const std::optional<Calendar::Reading> reading = calendar.read(text(name)); reading && reading->time >= 0) {
+      return reading->time;
+    }
+  } catch (const std::invalid_argument& error) {
+    throw UsageError("--" + name.toStdString() + " has the time '" + text(name) + "', but " + error.what());
+  }
+  return number(name);
 }
 
 std::optional<std::uint64_t> Arguments::wholeNumber(const QString& name) const {
@@ -137,35 +167,58 @@ std::string Arguments::modelPath() const {
 std::vector<model::Parameter> Arguments::settings(const QString& name) const {
   std::vector<model::Parameter> settings;
   for (const std::string& setting : texts(name)) {
-    const std::size_t equals = setting.find('=');
-    if (equals == std::string::npos || equals == 0) {
+    const auto [address, value] = model::splitSetting(setting);
+    if (!value || address.empty()) {
       throw UsageError("--" + name.toStdString() + " needs NAME=VALUE, not '" + setting + "'");
     }
-    settings.push_back({model::overrideName(setting.substr(0, equals)), model::readCell(setting.substr(equals + 1))});
+    settings.push_back({model::overrideName(address), model::readCell(*value)});
   }
   return settings;
 }
 
 model::BuildOptions Arguments::buildOptions() const {
-  model::BuildOptions options{.overrides = settings("set"), .until = hasRunOptions_ ? number("until") : std::nullopt};
-  script::Limits& limits = options.scriptLimits;
+  return {.overrides = settings("set"), .scriptLimits = scriptLimits()};
+}
+
+script::Limits Arguments::scriptLimits() const {
+  script::Limits limits;
   limits.secondsPerCall = number("script-seconds").value_or(limits.secondsPerCall);
   if (const auto mebibytes = wholeNumber("script-memory")) {
     limits.memoryBytes = std::min<std::uint64_t>(*mebibytes, SIZE_MAX >> 21) << 20;
   }
+  if (const auto mebibytes = hasRunOptions_ ? wholeNumber("memory") : std::nullopt) {
+    if (*mebibytes == 0) {
+      throw UsageError("--memory must be above 0");
+    }
+    limits.processBytes = std::min<std::uint64_t>(*mebibytes, SIZE_MAX >> 22) << 20;
+  }
   if (limits.secondsPerCall == 0 || limits.memoryBytes == 0) {
     throw UsageError("--script-seconds and --script-memory must be above 0");
   }
-  return options;
+  return limits;
+}
+
+RunSetup Arguments::runSetup(const Calendar& calendar) const {
+  RunSetup setup{.build = buildOptions()};
+  if (hasRunOptions_) {
+    setup.seed = seed();
+    setup.build.until = time("until", calendar);
+    setup.warmup = time("warmup", calendar);
+    if (has("input")) {
+      setup.input = loadBytes(text("input"));
+    }
+  }
+  return setup;
 }
 
 trace::CsvStyle Arguments::csvStyle() const {
   return has("semicolons") ? trace::CsvStyle::Semicolon : trace::CsvStyle::Comma;
 }
 
-void Arguments::checkOutputs(const QStringList& options) const {
-  std::vector<std::pair<std::string, std::string>> taken{{modelPath(), "the model"}};
-  if (has("input")) {
+void Arguments::checkOutputs(const QStringList& options, const std::vector<std::string>& models) const {
+  std::vector<std::pair<std::string, std::string>> taken(models.size());
+  std::ranges::transform(models, taken.begin(), [](const std::string& path) { return std::pair(path, "the model"); });
+  if (hasRunOptions_ && has("input")) {
     taken.emplace_back(text("input"), "the input");
   }
   if (std::ranges::count_if(options, [&](const QString& option) { return text(option) == "-"; }) > 1) {
@@ -180,7 +233,7 @@ void Arguments::checkOutputs(const QStringList& options) const {
       throw UsageError(flag + " needs a file, or - for standard output");
     }
     const auto clash =
-        std::ranges::find_if(taken, [&](const auto& file) { return sameFile(file.first, text(option)); });
+        std::ranges::find_if(taken, [&](const auto& file) { return mayClash(file.first, text(option)); });
     if (clash != taken.end()) {
       throw UsageError(flag + " would overwrite " + clash->second + ", " + clash->first);
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/build.h"
+#include "session/setup.h"
 #include "trace/csv.h"
 
 #include <QCommandLineParser>
@@ -21,13 +21,15 @@ class Arguments {
 public:
   explicit Arguments(const QString& description);
 
-  /// An option with no `valueName` is a flag.
+  /// An option with no `valueName` is a flag. Other spellings of its name follow a '|'.
   void add(const QString& name, const QString& help, const QString& valueName = {});
   void addOperand(const QString& name, const QString& help);
   /// MODEL, with --set and the script limits.
   void addModel();
+  void addScriptLimits();
   /// --until, --seed, --input, --warmup and --semicolons.
   void addRunOptions();
+  void addTrust();
   /// Exits after answering --help or --version.
   void parse(const QStringList& arguments);
 
@@ -42,13 +44,20 @@ public:
   [[nodiscard]] std::vector<std::string> operands() const;
 
   [[nodiscard]] std::string modelPath() const;
-  [[nodiscard]] model::BuildOptions buildOptions() const;
-  [[nodiscard]] std::optional<std::uint64_t> seed() const;
+  /// Reads the file of --input.
+  [[nodiscard]] RunSetup runSetup(const Calendar& calendar = {}) const;
+  /// A number from 0, or a time as "90 min" or "Mon 08:00".
+  [[nodiscard]] std::optional<double> time(const QString& name, const Calendar& calendar) const;
+  [[nodiscard]] script::Limits scriptLimits() const;
   [[nodiscard]] trace::CsvStyle csvStyle() const;
   /// Refuses a call in which one of these options names the model, the input, or the same file as another.
-  void checkOutputs(const QStringList& options) const;
+  void checkOutputs(const QStringList& options) const { checkOutputs(options, {modelPath()}); }
+  void checkOutputs(const QStringList& options, const std::vector<std::string>& models) const;
 
 private:
+  [[nodiscard]] model::BuildOptions buildOptions() const;
+  [[nodiscard]] std::optional<std::uint64_t> seed() const;
+
   QCommandLineParser parser_;
   bool hasRunOptions_ = false;
 };

@@ -8,7 +8,11 @@ namespace devs::cli {
 
 int runCommand(const QStringList& arguments);
 int experimentCommand(const QStringList& arguments);
+int optimiseCommand(const QStringList& arguments);
+int fitCommand(const QStringList& arguments);
 int checkCommand(const QStringList& arguments);
+int testCommand(const QStringList& arguments);
+int importCommand(const QStringList& arguments);
 int listCommand(const QStringList& arguments);
 
 } // namespace devs::cli

@@ -1,10 +1,16 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "cli/console.h"
 #include "cli/experiment_files.h"
-#include "cli/files.h"
+#include "cli/loading.h"
 #include "cli/progress_bar.h"
 #include "experiment/cluster.h"
+#include "experiment/overridden_settings.h"
 #include "trace/input_csv.h"
+
+#include "cli/experiment_options.h"
+#include "experiment/conduct.h"
+#include "experiment/launcher.h"
 
 #include <QDeadlineTimer>
 #include <QThread>
@@ -15,74 +21,20 @@ namespace {
 using experiment::Design;
 using experiment::Results;
 using experiment::Study;
+using experiment::Task;
 
-void declareExperimentOptions(Arguments& call) {
-  call.addModel();
-  call.add("response",
-           "What to measure, such as /station.waiting:mean or /station.out.wait:p95. Percentiles are exact. May be "
-           "repeated. With none, the experiment saved in the model is run.",
-           "PATH.NAME:STATISTIC");
-  call.add("replications", "Runs of each scenario. Default: 10.", "N");
-  call.add("sweep", "Try each value: servers=2,3,4, servers=2..8 or mean=1..2:0.25. Several form a grid.",
-           "NAME=VALUES");
-  call.addRunOptions();
-  call.add("jobs", "Threads. Default: one for each core, or under MPI one for each rank.", "N");
-  call.add("out", "Write the means and their 95% intervals here. Default: standard output.", "CSV");
-  call.add("runs", "Write a row for each run.", "CSV");
-  call.add("differences", "Write each scenario's paired difference from the baseline.", "CSV");
-  call.add("baseline", "The baseline's value of a swept name. May be repeated. Default: its first.", "NAME=VALUE");
-  call.add("resume", "Go on from the runs that the same command finished before.");
-}
-
-/// The saved set-up with the call's changes or, if the call names its own responses, the call's alone.
-Design designOf(const Arguments& call, model::Experiment saved) {
-  if (call.has("response")) {
-    saved = {.responses = call.texts("response")};
-  }
-  if (call.has("sweep")) {
-    saved.sweeps = call.texts("sweep");
-  }
-  if (saved.responses.empty()) {
-    throw UsageError("the model has no saved experiment, so name a --response, such as /station.waiting:mean");
-  }
-  try {
-    Design design = Design::of(saved);
-    design.replications = call.wholeNumber("replications").value_or(design.replications);
-    design.warmup = call.number("warmup").value_or(design.warmup);
-    design.seed = call.seed();
-    design.build = call.buildOptions();
-    std::erase_if(design.sweeps, [&](const experiment::Sweep& sweep) {
-      return !call.has("sweep") && std::ranges::count(design.build.overrides, sweep.name, &model::Parameter::name) > 0;
-    });
-    design.check();
-    return design;
-  } catch (const std::invalid_argument& error) {
-    throw UsageError(error.what() +
-                     (call.has("response") ? "" : " (with the experiment saved in " + call.modelPath() + ")"));
-  }
-}
-
-/// A saved warm-up that is dropped unnoticed would bias the means.
-void warnOfIgnoredSetup(const Arguments& call, const model::Experiment& saved) {
-  if (call.has("response") && !call.has("warmup") && saved.warmup.value_or(0) > 0) {
-    complain(call.modelPath() + ": warning: --response replaces the saved experiment, so its warm-up of " +
-             toText(*saved.warmup) + " is not used. Give --warmup to choose one");
-  }
-}
-
-std::shared_ptr<const Study> makeStudy(const Arguments& call, model::Model loaded, Library library) {
+std::shared_ptr<const Study> makeStudy(const Arguments& call, Task task, model::Model loaded, Library library) {
   const std::string path = call.modelPath();
   const auto model = std::make_shared<const model::Model>(std::move(loaded));
-  Design design = designOf(call, model->experiment);
-  if (call.has("input")) {
-    design.input = loadBytes(call.text("input"));
-  }
+  Design design = designOf(call, task, *model);
   try {
     return std::make_shared<const Study>(model, std::make_shared<const Library>(std::move(library)), std::move(design));
   } catch (const model::ModelError& error) {
     throw std::runtime_error(faultLines(path, error.faults()));
-  } catch (const trace::CsvError& error) {
+  } catch (const CsvError& error) {
     throw std::runtime_error(call.text("input") + ": " + error.what());
+  } catch (const experiment::OverriddenSetting& error) {
+    throw UsageError(error.what());
   } catch (const std::invalid_argument& error) {
     throw std::runtime_error(path + ": " + error.what());
   }
@@ -101,48 +53,35 @@ unsigned jobsOf(const Arguments& call, int byDefault) {
 int concludeExperiment(const std::string& path, const Results& results) {
   const std::string place = path + ": ";
   for (const std::string& failure : results.failures()) {
-    complain(place + failure);
+    printError(place + failure);
   }
   for (const std::string& warning : results.warnings()) {
-    complain(std::string(place).append("warning: ").append(warning));
+    warn(path, warning);
   }
-  const std::string ofAll = " of " + std::to_string(results.design().runCount()) + " runs";
-  if (results.finishedCount() < results.design().runCount()) {
-    complain(place + "interrupted after " + std::to_string(results.finishedCount()) + ofAll +
-             ". Add --resume to go on");
+  for (const std::string& remark : results.remarks()) {
+    warn(path, remark);
+  }
+  const Design& design = results.design();
+  const std::string ofAll = (design.goal ? "" : " of " + std::to_string(design.runCount())) + " runs";
+  if (!results.conclusion) {
+    printError(place + "interrupted after " +
+               std::to_string(design.goal ? results.all().size() : results.finishedCount()) + ofAll +
+               ". Add --resume to go on");
     return interruptedStatus;
   }
-  if (results.failedCount() > 0) {
-    complain(place + std::to_string(results.failedCount()) + ofAll + " failed, and are left out of the means");
+  std::ranges::for_each(results.conclusion->lines, printError);
+  if (!results.failures().empty()) {
+    printError(place + (design.goal ? "the scenarios whose runs failed are left out of the choice"
+                                    : std::to_string(results.failedCount()) + ofAll +
+                                          " failed, and what failed is left out of the means"));
     return 1;
   }
-  return 0;
+  return results.conclusion->isFailure ? 1 : 0;
 }
 
-} // namespace
-
-int experimentCommand(const QStringList& arguments) {
-  Arguments call("Runs a model many times, for each combination of the swept values, and estimates its responses.");
-  declareExperimentOptions(call);
-  call.parse(arguments);
-  const std::unique_ptr<experiment::Cluster> cluster = experiment::Cluster::join();
-  if (cluster && !cluster->leads()) {
-    cluster->serve([&] {
-      return experiment::Cluster::Assignment{makeStudy(call, loadModel(call.modelPath()), Library::standard()),
-                                             jobsOf(call, 1)};
-    });
-    return 0;
-  }
-  call.checkOutputs({"out", "runs", "differences"});
-  const unsigned jobs = jobsOf(call, cluster ? 1 : QThread::idealThreadCount());
-  model::Model model = loadModel(call.modelPath());
-  warnOfIgnoredSetup(call, model.experiment);
-  const bool hasEnd = model.simulation.until || call.has("until");
-  const std::shared_ptr<const Study> study = makeStudy(call, std::move(model), loadLibrary());
-  if (!study->warnings().empty()) {
-    complain(faultLines(call.modelPath(), study->warnings()));
-  }
-
+int conductAndWrite(const Arguments& call, const std::shared_ptr<const Study>& study, experiment::Cluster* cluster,
+                    bool hasEnd) {
+  const unsigned jobs = jobsOf(call, cluster != nullptr ? 1 : QThread::idealThreadCount());
   Results results(study->design());
   ExperimentFiles files(call, *study, results);
   const std::atomic<bool>& interrupted = interruption();
@@ -157,7 +96,7 @@ int experimentCommand(const QStringList& arguments) {
   QDeadlineTimer firstRunDue(hasEnd ? -1 : 5000);
   const auto collect = [&](std::vector<experiment::Outcome> outcomes) {
     if (firstRunDue.hasExpired()) {
-      complain("\nwarning: the model has no end time, and no run has ended yet. --until gives it one");
+      printError("\nwarning: the model has no end time, and no run has ended yet. --until gives it one");
     }
     if (firstRunDue.hasExpired() || !outcomes.empty()) {
       firstRunDue = QDeadlineTimer::Forever;
@@ -171,13 +110,59 @@ int experimentCommand(const QStringList& arguments) {
     finish();
     return false;
   };
-  if (cluster) {
-    cluster->lead(study, results.unfinishedRuns(), jobs, collect);
-  } else {
-    experiment::runOnThreads(study, results.unfinishedRuns(), jobs, collect);
-  }
+  experiment::conduct(results, [&](const std::vector<experiment::Run>& runs) {
+    if (cluster != nullptr) {
+      cluster->lead(study, runs, jobs, collect);
+    } else {
+      experiment::runOnThreads(study, runs, jobs, collect);
+    }
+    return progress.has_value();
+  });
   finish();
   return concludeExperiment(call.modelPath(), results);
+}
+
+int runTask(const Arguments& call, Task task) {
+  const std::unique_ptr<experiment::Cluster> cluster = call.has("no-mpi") ? nullptr : experiment::Cluster::join();
+  experiment::makeRoomForThreads(jobsOf(call, 1));
+  if (cluster && !cluster->leads()) {
+    cluster->serve([&] {
+      return experiment::Cluster::Assignment{
+          makeStudy(call, task, loadModel(call.modelPath()), Library::standard(call.has("trust-fmus"))),
+          jobsOf(call, 1)};
+    });
+    return 0;
+  }
+  call.checkOutputs({"out", "runs", "differences"});
+  model::Model model = loadModel(call.modelPath());
+  warnOfIgnoredSetup(call, model.experiment);
+  const bool hasEnd = model.simulation.until || call.has("until");
+  const std::shared_ptr<const Study> study =
+      makeStudy(call, task, std::move(model), loadLibrary(call.has("trust-fmus")));
+  if (!study->warnings().empty()) {
+    printError(faultLines(call.modelPath(), study->warnings()));
+  }
+  for (const std::string& remark : study->inputRemarks()) {
+    warn(call.text("input"), remark);
+  }
+
+  return conductAndWrite(call, study, cluster.get(), hasEnd);
+}
+
+} // namespace
+
+int experimentCommand(const QStringList& arguments) {
+  Arguments call("Runs a model many times, for each combination of the swept values, and estimates its responses.");
+  declareExperimentOptions(call);
+  call.parse(arguments);
+  return runTask(call, call.has("over-time") ? Task::FollowOverTime : Task::Compare);
+}
+
+int optimiseCommand(const QStringList& arguments) {
+  Arguments call("Finds the values of the factors at which a response is best, and says what is guaranteed.");
+  declareOptimiseOptions(call);
+  call.parse(arguments);
+  return runTask(call, Task::Optimise);
 }
 
 } // namespace devs::cli

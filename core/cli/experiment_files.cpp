@@ -1,5 +1,7 @@
 #include "cli/experiment_files.h"
 
+#include "cli/console.h"
+
 #include <QDateTime>
 #include <QDir>
 #include <QStandardPaths>
@@ -8,6 +10,9 @@ namespace devs::cli {
 namespace {
 
 std::size_t baselineOf(const Arguments& call, const experiment::Design& design) {
+  if (design.goal) {
+    return 0;
+  }
   if (call.has("baseline") && !call.has("differences")) {
     throw UsageError("--baseline needs --differences");
   }
@@ -25,8 +30,8 @@ std::size_t baselineOf(const Arguments& call, const experiment::Design& design) 
 std::optional<QString> ledgerBesideOutput(const Arguments& call) {
   std::vector<QFileInfo> candidates;
   for (const char* option : {"runs", "out", "differences"}) {
-    const QFileInfo file(QString::fromStdString(call.text(option)));
-    const bool isPlain = !file.absoluteFilePath().startsWith("/dev/") && (file.isFile() || !file.exists());
+    const QFileInfo file(fileNamed(call.text(option)));
+    const bool isPlain = !files::isStream(file.filePath());
     if (call.has(option) && call.text(option) != "-" && isPlain) {
       candidates.emplace_back(file.filePath() + ".resume");
     }
@@ -57,12 +62,12 @@ ExperimentFiles::ExperimentFiles(const Arguments& call, const experiment::Study&
   ledger_.emplace(besideOutput ? *besideOutput : ledgerInCache(call, study), study);
   if (call.has("resume")) {
     ledger_->resume(results);
-    complain(results.finishedCount() == 0
-                 ? "no finished runs of this experiment were found, so it starts from the beginning"
-                 : "resuming after " + std::to_string(results.finishedCount()) + " finished runs");
+    printError(results.all().empty() ? "no finished runs of this experiment were found, so it starts from the beginning"
+                                     : "resuming after " + std::to_string(results.all().size()) + " finished runs");
   }
   if (call.has("runs")) {
-    runTable_.emplace(results, runs_.emplace(call.text("runs"), call.csvStyle()).writer);
+    runsPath_ = pathForUnfinished(call.text("runs"));
+    runTable_.emplace(results, runs_.emplace(runsPath_, call.csvStyle()).writer());
   }
   if (!call.has("resume")) {
     startLedger();
@@ -82,22 +87,37 @@ void ExperimentFiles::add(std::vector<experiment::Outcome> outcomes) {
   }
 }
 
+void ExperimentFiles::closeRuns(bool finished) {
+  runTable_->finish();
+  runs_->close();
+  const std::string path = call_.text("runs");
+  if (!finished) {
+    mentionUnfinished(path, runsPath_);
+  } else if (runsPath_ != path) {
+    const std::string table = files::readFile(fileNamed(runsPath_), std::numeric_limits<std::size_t>::max());
+    writeResults(path, true, [&](const files::ByteSink& sink) { sink(table); });
+    QFile::remove(fileNamed(runsPath_));
+  }
+}
+
 void ExperimentFiles::close() {
+  const bool isComplete = results_.conclusion.has_value();
+  const bool finished = isComplete && results_.failedCount() < results_.finishedCount();
   if (runTable_) {
-    runTable_->finish();
+    closeRuns(finished);
   }
   const bool printsAnother = call_.text("runs") == "-" || call_.text("differences") == "-";
   if (call_.has("out") || !printsAnother) {
-    CsvFile estimates(call_.has("out") ? call_.text("out") : "-", call_.csvStyle());
-    experiment::writeEstimates(results_, estimates.writer);
+    writeResults(call_.has("out") ? call_.text("out") : "-", finished, call_.csvStyle(),
+                 [&](trace::CsvWriter& csv) { experiment::writeEstimates(results_, csv); });
   }
   if (call_.has("differences")) {
-    CsvFile differences(call_.text("differences"), call_.csvStyle());
-    experiment::writeDifferences(results_, baseline_, differences.writer);
+    writeResults(call_.text("differences"), finished, call_.csvStyle(),
+                 [&](trace::CsvWriter& csv) { experiment::writeDifferences(results_, baseline_, csv); });
   }
-  if (ledger_ && results_.finishedCount() == results_.design().runCount()) {
+  if (ledger_ && isComplete) {
     ledger_->markComplete();
-    if (ledgerIsCached_ && results_.failedCount() == 0) {
+    if (ledgerIsCached_ && results_.failures().empty()) {
       ledger_->remove();
     }
   }
@@ -106,15 +126,15 @@ void ExperimentFiles::close() {
 void ExperimentFiles::startLedger() {
   try {
     if (const std::optional<QString> kept = ledger_->start()) {
-      complain("warning: starting afresh, as there is no --resume. An unfinished experiment's runs were moved to " +
-               kept->toStdString() + ". To go on from them, stop, take .old off that name and add --resume");
+      printError("warning: starting afresh, as there is no --resume. An unfinished experiment's runs were moved to " +
+                 kept->toStdString() + ". To go on from them, stop, take .old off that name and add --resume");
     }
   } catch (const std::runtime_error& error) {
     if (!ledgerIsCached_) {
       throw;
     }
     // The user asked for no file, so a home that cannot be written must not stop the experiment.
-    complain(std::string("warning: --resume will not be possible: ") + error.what());
+    printError(std::string("warning: --resume will not be possible: ") + error.what());
     ledger_.reset();
   }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/arguments.h"
-#include "cli/files.h"
+#include "cli/output.h"
 #include "experiment/ledger.h"
 #include "experiment/tables.h"
 
@@ -15,18 +15,21 @@ public:
 
   /// Writes them down, and adds them to the results.
   void add(std::vector<experiment::Outcome> outcomes);
-  /// Writes the means and differences. Until then, files of those names are left as they are.
+  /// Writes the means and differences. Results that are unfinished replace no file.
   void close();
 
 private:
   void startLedger();
+  void closeRuns(bool finished);
 
   const Arguments& call_;
   experiment::Results& results_;
   std::size_t baseline_;
   bool ledgerIsCached_ = false;
   std::optional<experiment::Ledger> ledger_;
-  std::optional<CsvFile> runs_;
+  /// Where the table of runs grows.
+  std::string runsPath_;
+  std::optional<CsvStream> runs_;
   std::optional<experiment::RunTable> runTable_;
 };
 

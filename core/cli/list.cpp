@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
-#include "cli/files.h"
+#include "cli/loading.h"
+#include "cli/output.h"
 
 #include <devs/distribution.h>
 
@@ -29,6 +30,12 @@ std::string rangeOf(const ParameterSpec& spec) {
 std::string acceptedBy(const ParameterSpec& spec) {
   constexpr std::array kinds{"any value", "true or false", "integer", "number",   "text",
                              "one of ",   "list",          "record",  "duration", "table of "};
+  if (spec.meaning == Meaning::Amount || spec.meaning == Meaning::TimedRows) {
+    return spec.meaning == Meaning::Amount ? "amount, written as a duration is" : "CSV table";
+  }
+  if (spec.meaning == Meaning::NativeCode) {
+    return "name of a file";
+  }
   const std::string choices = spec.choices.empty() ? "" : joined(spec.choices);
   const std::string range = spec.kind == ParameterKind::Duration ? "" : rangeOf(spec);
   return kinds.at(static_cast<std::size_t>(spec.kind)) + choices + range + (spec.live ? "; live" : "");
@@ -72,7 +79,9 @@ std::string wrapped(const std::string& text, std::size_t indent) {
 std::string plainEntry(const AtomicType& type) {
   std::string entry = type.info().name + "\n" + wrapped(type.info().help, 2);
   for (const auto& [heading, names] : namesOf(type)) {
-    entry += names.empty() ? "" : wrapped(heading + ": " + joined(names), 2);
+    if (!names.empty()) {
+      entry += wrapped(heading + ": " + joined(names), 2);
+    }
   }
   entry += type.info().parameters.empty() ? "" : "  Parameters:\n";
   for (const ParameterSpec& spec : type.info().parameters) {
@@ -88,7 +97,9 @@ std::string tableCell(const std::string& text) {
 std::string markdownEntry(const AtomicType& type) {
   std::string entry = "\n## " + type.info().name + "\n\n" + type.info().help + "\n\n";
   for (const auto& [heading, names] : namesOf(type)) {
-    entry += names.empty() ? "" : "- " + heading + ": " + joined(names, heading == "Results" ? "" : "`") + "\n";
+    if (!names.empty()) {
+      entry += "- " + heading + ": " + joined(names, heading == "Results" ? "" : "`") + "\n";
+    }
   }
   entry += type.info().parameters.empty()
                ? ""
@@ -104,7 +115,8 @@ std::string markdownPreface() {
   std::string preface = "# Block reference\n\n"
                         "`devs list --markdown` writes this page from the blocks' own descriptions. Ports are those of "
                         "the default parameters. A wire may end at a *live* parameter. A *duration* is a number, a "
-                        "job's attribute such as `{\"attribute\": \"work\"}`, or a distribution such as "
+                        "job's attribute such as `{\"attribute\": \"work\"}`, an "
+                        "[expression](queueing.md#expressions), or a distribution such as "
                         "`{\"distribution\": \"exponential\", \"mean\": 8}`.\n\n"
                         "| distribution | arguments | meaning |\n| --- | --- | --- |\n";
   for (const Distribution::Family& family : Distribution::families()) {
@@ -140,7 +152,7 @@ int listCommand(const QStringList& arguments) {
       page += markdown ? markdownEntry(*type) : plainEntry(*type);
     }
   }
-  OutputFile("-").write(page);
+  print(page);
   return 0;
 }
 

@@ -1,7 +1,10 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
-#include "cli/files.h"
+#include "cli/console.h"
+#include "cli/output.h"
 #include "script/stuck.h"
+
+#include <devs/memory.h>
 
 #include <QCoreApplication>
 
@@ -22,7 +25,11 @@ struct Command {
 constexpr std::array commands{
     Command{"run", "Run a model, and write its trace or results", runCommand},
     Command{"experiment", "Run replications and sweeps, and give confidence intervals", experimentCommand},
+    Command{"optimise", "Find the best values of some parameters", optimiseCommand},
+    Command{"fit", "Fit distributions to a column of measurements", fitCommand},
     Command{"check", "List a model's faults without running it", checkCommand},
+    Command{"test", "Run the tests that models hold, or mark many models", testCommand},
+    Command{"import", "Convert a PowerDEVS model", importCommand},
     Command{"list", "Describe the blocks that models can use", listCommand},
 };
 
@@ -35,25 +42,25 @@ std::string overview() {
 }
 
 int dispatch(const QStringList& arguments) {
-  const QString name = arguments.value(0);
+  const QString name = arguments.value(0) == "optimize" ? "optimise" : arguments.value(0);
   if (name == "--help" || name == "-h" || name == "help") {
-    OutputFile("-").write(overview());
+    print(overview());
     return 0;
   }
   if (name == "--version") {
-    OutputFile("-").write("devs " DEVS_VERSION "\n");
+    print("devs " DEVS_VERSION "\n");
     return 0;
   }
   const auto* command = std::ranges::find_if(commands, [&](const Command& known) { return name == known.name; });
   if (command == commands.end()) {
-    complain((name.isEmpty() ? "" : "devs: there is no command '" + name.toStdString() + "'\n\n") + overview());
+    printError((name.isEmpty() ? "" : "devs: there is no command '" + name.toStdString() + "'\n\n") + overview());
     return 2;
   }
   try {
     return command->function(arguments);
   } catch (const UsageError& error) {
     const std::string call = std::string("devs ") + command->name;
-    complain(call + ": " + error.what() + "\nTry '" + call + " --help'.");
+    printError(call + ": " + error.what() + "\nTry '" + call + " --help'.");
     return 2;
   }
 }
@@ -72,15 +79,17 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
 
   const devs::script::StuckHandler stuck([](const std::string& message, const std::string& /*path*/) {
-    devs::cli::complain(message);
+    devs::cli::printError(message);
     std::_Exit(1);
   });
+  devs::memoryAvailable(); // While nothing is taken.
   try {
     return devs::cli::dispatch(QCoreApplication::arguments().mid(1));
   } catch (const std::bad_alloc&) {
-    devs::cli::complain("devs: out of memory");
+    const std::string mebibytes = std::to_string(devs::memoryAvailable() >> 20);
+    devs::cli::printError("devs: the model needs more memory than the " + mebibytes + " MiB that this process may use");
   } catch (const std::exception& error) {
-    devs::cli::complain(error.what());
+    devs::cli::printError(error.what());
   }
   return 1;
 }

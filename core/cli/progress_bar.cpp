@@ -20,6 +20,10 @@ void ProgressBar::update() {
     return;
   }
   nextDraw_ = timer_.elapsed() + millisecondsApart;
+  if (results_.design().runCount() == 0) {
+    draw("choosing: " + std::to_string(results_.all().size()) + " runs");
+    return;
+  }
   const std::size_t done = results_.finishedCount();
   const std::size_t all = results_.design().runCount();
   std::string line = "[" + std::string(width * done / all, '#') + std::string(width - width * done / all, '.') + "] " +

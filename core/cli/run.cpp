@@ -1,8 +1,11 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
-#include "cli/files.h"
+#include "cli/console.h"
+#include "cli/loading.h"
+#include "cli/output.h"
 #include "script/stuck.h"
 #include "trace/csv_trace.h"
+#include "trace/job_log.h"
 #include "trace/summary.h"
 #include "trace/wide_table.h"
 
@@ -23,8 +26,9 @@ void declareRunOptions(Arguments& call) {
   call.add("every", "Give --table a row at this interval instead.", "T");
   call.add("summary", "Print the blocks' results, such as utilisation.");
   call.add("results", "Write the same results as CSV.", "CSV");
+  call.add("job-log", "Write a row for each job as CSV, with its attributes and its times at each step.", "CSV");
   call.add("stats", "Write the run's counts and timings as JSON.", "JSON");
-  call.add("strict", "Verify that ta and output leave the state alone, and that script constants stay so.");
+  call.add("strict", "Verify that ta and output leave the state alone.");
 }
 
 void checkTableOptions(const Arguments& call) {
@@ -33,18 +37,37 @@ void checkTableOptions(const Arguments& call) {
   }
 }
 
+/// The model's own warm-up matters only to results.
+void validateWarmup(const Arguments& call, const PreparedRun& run) {
+  try {
+    if (call.has("warmup") || call.has("summary") || call.has("results")) {
+      run.validateWarmup();
+    }
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(error.what() + std::string(". Give a shorter --warmup"));
+  }
+}
+
+std::string readableNumber(std::optional<double> number) {
+  if (!number) {
+    return "-";
+  }
+  const bool isCount = *number == std::trunc(*number);
+  return QString::number(*number, 'g', isCount ? 15 : 6).toStdString();
+}
+
 std::string readableTable(std::span<const trace::Summary::Row> rows, const Network& network) {
   if (rows.empty()) {
     return "No block of this model declares results. --watch and --table follow any variable.\n";
   }
   QString table;
-  std::optional<ComponentId> component;
+  std::string heading;
   for (const trace::Summary::Row& row : rows) {
-    if (std::exchange(component, row.component) != row.component) {
-      table += QString::fromStdString(network.path(row.component)) + "\n";
+    if (const std::string path = row.path(network); path != heading) {
+      heading = path;
+      table += QString::fromStdString(heading) + "\n";
     }
-    const bool isCount = row.value && *row.value == std::trunc(*row.value);
-    const QString value = row.value ? QString::number(*row.value, 'g', isCount ? 15 : 6) : "-";
+    const QString value = QString::fromStdString(readableNumber(row.value));
     table += "  " + QString::fromStdString(row.label).leftJustified(32) + value.rightJustified(14) + "\n";
   }
   return table.toStdString();
@@ -53,27 +76,37 @@ std::string readableTable(std::span<const trace::Summary::Row> rows, const Netwo
 /// The trace, table and summary that a call asks for.
 class Reports {
 public:
-  Reports(const Arguments& call, const Network& network) : call_(call), network_(network) {
-    const Ticks every = network.resolution().ticks(call.number("every").value_or(0));
+  Reports(const Arguments& call, const PreparedRun& run) : call_(call), network_(*run.network) {
+    const Network& network = network_;
+    const Ticks every = network.resolution().ticks(call.time("every", network.calendar()).value_or(0));
     if (call.has("every") && every == 0) {
       throw UsageError("--every must be at least one tick, " + network.resolution().format(1));
     }
-    const std::vector<std::string> watched = call.texts("watch");
-    for (const std::string& address : watched) {
-      trace::resolveProbe(network, address); // A wrong one must not cost the user a file.
+    try {
+      trace::WideTable::checkInterval(every, run.options.until, network.resolution());
+    } catch (const std::invalid_argument& error) {
+      throw UsageError(std::string("--every: ") + error.what());
     }
+    const std::vector<std::string> watched = call.texts("watch");
+    trace::WideTable::columnsFor(network, watched); // A wrong one must not cost the user a file.
     if (call.has("trace")) {
-      trace_.emplace(network, traceFile_.emplace(call.text("trace"), call.csvStyle()).writer);
+      trace_.emplace(network, traceFile_.emplace(call.text("trace"), call.csvStyle()).writer());
       rows_.emplace([this](const trace::Row& row) { trace_->write(row); });
     }
     if (call.has("table")) {
-      table_.emplace(network, watched, every, tableFile_.emplace(call.text("table"), call.csvStyle()).writer);
+      table_.emplace(network, watched, every, tableFile_.emplace(call.text("table"), call.csvStyle()).writer());
     }
     if (call.has("summary") || call.has("results")) {
-      summary_.emplace(network, network.resolution().ticks(call.number("warmup").value_or(0)));
+      summary_.emplace(network, run.warmup);
     }
-    if (call.has("results")) {
-      resultsFile_.emplace(call.text("results"), call.csvStyle());
+    if (call.has("job-log")) {
+      jobs_.emplace(network);
+    }
+    if (network.calendar().hasUnit()) {
+      heading_ = "Times are in " + std::string(network.calendar().unit()) + "s.\n";
+    }
+    if (run.warmup > 0 && !call.has("warmup")) {
+      heading_ += "After the model's warm-up of " + network.resolution().format(run.warmup) + ":\n";
     }
   }
 
@@ -88,40 +121,52 @@ public:
     if (summary_) {
       summary_->attach(simulator);
     }
+    if (jobs_) {
+      jobs_->attach(simulator);
+    }
   }
 
   /// Keeps what a run that did not finish has given so far.
-  void flush() {
-    for (auto* csv : {&traceFile_, &tableFile_, &resultsFile_}) {
-      if (*csv) {
-        (*csv)->writer.flush();
+  void closeStreams() {
+    for (auto* stream : {&traceFile_, &tableFile_}) {
+      if (*stream) {
+        (*stream)->close();
       }
     }
   }
 
-  void close(Ticks end) {
+  /// Returns a line for each result that has failed.
+  std::vector<std::string> close(Ticks end, bool finished) {
     if (table_) {
       table_->close(end);
     }
-    if (resultsFile_) {
-      trace::writeSummary(summary_->rows(end), network_, resultsFile_->writer);
+    closeStreams();
+    const auto rows = summary_ ? summary_->rows(end) : std::vector<trace::Summary::Row>();
+    if (call_.has("results")) {
+      writeResults(call_.text("results"), finished, call_.csvStyle(),
+                   [&](trace::CsvWriter& writer) { trace::writeSummary(rows, network_, writer); });
     }
-    flush();
+    if (jobs_) {
+      writeResults(call_.text("job-log"), finished, call_.csvStyle(),
+                   [&](trace::CsvWriter& writer) { jobs_->write(writer); });
+    }
     if (call_.has("summary")) {
-      OutputFile("-").write(readableTable(summary_->rows(end), network_));
+      print(heading_ + readableTable(rows, network_));
     }
+    return trace::failuresIn(rows, network_);
   }
 
 private:
   const Arguments& call_;
   const Network& network_;
-  std::optional<CsvFile> traceFile_;
-  std::optional<CsvFile> tableFile_;
-  std::optional<CsvFile> resultsFile_;
+  std::string heading_;
+  std::optional<CsvStream> traceFile_;
+  std::optional<CsvStream> tableFile_;
   std::optional<trace::CsvTrace> trace_;
   std::optional<trace::RowObserver> rows_;
   std::optional<trace::WideTable> table_;
   std::optional<trace::Summary> summary_;
+  std::optional<trace::JobLog> jobs_;
 };
 
 std::string statsJson(const Simulator& simulator, double buildSeconds, double simulateSeconds) {
@@ -136,10 +181,34 @@ std::string statsJson(const Simulator& simulator, double buildSeconds, double si
          "\n";
 }
 
+PreparedRun prepareCalledFor(const Arguments& call, const Library& library) {
+  const model::Model model = loadModel(call.modelPath());
+  RunSetup setup = call.runSetup(model.simulation.calendar());
+  setup.replication = call.wholeNumber("replication").value_or(0);
+  return prepareLoaded(call.modelPath(), model, library, setup, call.text("input"));
+}
+
 double takeSeconds(QElapsedTimer& timer) {
   const double seconds = static_cast<double>(timer.nsecsElapsed()) / 1e9;
   timer.start();
   return seconds;
+}
+
+/// Says what the user should know, and returns the exit status.
+int concludeRun(const std::string& path, const Simulator& simulator, std::span<const std::string> failures,
+                bool interrupted) {
+  const std::string place = path + ": ";
+  for (const Remark& remark : simulator.remarks()) {
+    warn(path, remark.text);
+  }
+  for (const std::string& failure : failures) {
+    printError(place + failure);
+  }
+  if (interrupted) {
+    printError(place + "interrupted at time " + simulator.network().resolution().format(simulator.now().time));
+    return interruptedStatus;
+  }
+  return failures.empty() ? 0 : 1;
 }
 
 } // namespace
@@ -148,66 +217,49 @@ int runCommand(const QStringList& arguments) {
   Arguments call("Runs a model to its end time, or until nothing is scheduled.");
   declareRunOptions(call);
   call.parse(arguments);
-  call.checkOutputs({"trace", "table", "results", "stats"});
+  call.checkOutputs({"trace", "table", "results", "job-log", "stats"});
   checkTableOptions(call);
   const std::string path = call.modelPath();
-  const model::BuildOptions buildOptions = call.buildOptions();
-  const auto seed = call.seed();
-  const auto replication = call.wholeNumber("replication");
-
-  const Library library = loadLibrary();
+  const Library library = loadLibrary(call.has("trust-fmus"));
   QElapsedTimer timer;
   timer.start();
-  auto [network, options, warnings] = buildLoaded(path, loadModel(path), library, buildOptions);
-  const auto inputs = call.has("input") ? loadInputs(call.text("input"), *network) : std::vector<Input>();
-  const Resolution resolution = network->resolution();
-  if (const auto warmup = call.number("warmup"); warmup && resolution.ticks(*warmup) >= options.until) {
-    throw UsageError("--warmup must be before the end time");
-  }
-  options.seed = seed.value_or(options.seed);
-  options.replication = replication.value_or(0);
+  const PreparedRun run = prepareCalledFor(call, library);
+  validateWarmup(call, run);
+  const Resolution resolution = run.network->resolution();
+  RunOptions options = run.options;
   options.strict = call.has("strict");
   options.log = [&](Moment moment, const std::string& atomic, std::string_view line) {
-    complain(resolution.format(moment.time) + " " + atomic + ": " + std::string(line));
+    printError(resolution.format(moment.time) + " " + atomic + ": " + std::string(line));
   };
 
-  Reports reports(call, *network);
-  std::optional<OutputFile> stats;
-  if (call.has("stats")) {
-    stats.emplace(call.text("stats"));
-  }
+  Reports reports(call, run);
   const script::StuckHandler stuck([&](const std::string& message, const std::string& /*atomic*/) {
-    complain(path + ": " + message);
+    printError(path + ": " + message);
     try {
-      reports.flush();
+      reports.closeStreams();
     } catch (const std::exception& error) {
-      complain(error.what());
+      printError(error.what());
     }
     std::_Exit(1);
   });
 
   try {
-    Simulator simulator(network, options);
-    for (const Input& input : inputs) {
-      simulator.inject(input);
-    }
+    Simulator simulator = run.startWith(options);
     reports.attach(simulator);
     const std::atomic<bool>& interrupted = interruption();
     const double buildSeconds = takeSeconds(timer);
     simulator.run(never, &interrupted);
     const double simulateSeconds = takeSeconds(timer);
 
-    reports.close(trace::closingTime(simulator));
-    if (stats) {
-      stats->write(statsJson(simulator, buildSeconds, simulateSeconds));
+    const std::vector<std::string> failures = reports.close(trace::closingTime(simulator), !interrupted);
+    if (call.has("stats")) {
+      writeResults(call.text("stats"), !interrupted,
+                   [&](const files::ByteSink& sink) { sink(statsJson(simulator, buildSeconds, simulateSeconds)); });
     }
-    if (interrupted) {
-      complain(path + ": interrupted at time " + resolution.format(simulator.now().time));
-    }
-    return interrupted ? interruptedStatus : 0;
+    return concludeRun(path, simulator, failures, interrupted);
   } catch (const RunError& error) {
-    complain(path + ": " + error.what());
-    reports.flush();
+    printError(path + ": " + error.what());
+    reports.closeStreams();
     return 1;
   }
 }

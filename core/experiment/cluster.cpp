@@ -1,5 +1,7 @@
 #include "experiment/cluster.h"
 
+#include "experiment/launcher.h"
+
 #include <QCoreApplication>
 #include <QLibrary>
 
@@ -9,13 +11,13 @@ namespace devs::experiment {
 
 namespace {
 
-/// The first character of a letter.
+/// The first character of a message.
 namespace word {
 /// From the leader: load the study with this fingerprint, make this run, go home.
 constexpr char start = 'S';
 constexpr char run = 'R';
 constexpr char dismiss = 'D';
-/// To the leader: this many threads are free, an outcome, why the study is unusable here, and the last letter.
+/// To the leader: this many threads are free, an outcome, why the study is unusable here, and the last message.
 constexpr char ready = 'Y';
 constexpr char outcome = 'O';
 constexpr char fault = 'F';
@@ -27,17 +29,7 @@ constexpr std::chrono::microseconds pollInterval(500);
 
 std::string fingerprintOf(const Study& study) {
   return QCoreApplication::applicationVersion().toStdString() + study.modelFingerprint() + study.designFingerprint() +
-         std::to_string(study.design().replications);
-}
-
-/// How many processes the launcher says it started. A batch script's own shell has none of these variables.
-int launchedCount() {
-  for (const char* variable : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (qEnvironmentVariableIsSet(variable)) {
-      return qEnvironmentVariableIntValue(variable);
-    }
-  }
-  return 1;
+         study.valuesFingerprint() + study.pluginsFingerprint() + std::to_string(study.design().replications);
 }
 
 } // namespace
@@ -54,6 +46,7 @@ std::unique_ptr<Cluster> Cluster::join() {
   if (joinRanks == nullptr) {
     throw std::runtime_error("this copy of devs cannot run under MPI: " + module.errorString().toStdString());
   }
+  claimTheTasksOneJoin();
   std::unique_ptr<Ranks> ranks(joinRanks());
   if (ranks->count() != launched) {
     throw std::runtime_error(std::to_string(launched) + " processes were started, but MPI joined only " +
@@ -71,19 +64,22 @@ Cluster::~Cluster() {
     ranks_->send(rank, {word::dismiss});
   }
   for (int present = ranks_->count() - 1; present > 0;) {
-    if (const auto letter = ranks_->receive()) {
-      present -= letter->text[0] == word::bye ? 1 : 0;
+    if (const auto message = ranks_->receive()) {
+      present -= message->text[0] == word::bye ? 1 : 0;
     } else {
       std::this_thread::sleep_for(pollInterval);
     }
   }
 }
 
-void Cluster::lead(const std::shared_ptr<const Study>& study, std::span<const std::size_t> runs, unsigned jobs,
+void Cluster::lead(const std::shared_ptr<const Study>& study, std::span<const Run> runs, unsigned jobs,
                    const Collector& collector) {
-  const std::string fingerprint = fingerprintOf(*study);
-  for (int rank = 1; rank < ranks_->count(); ++rank) {
-    ranks_->send(rank, word::start + fingerprint);
+  if (threads_.empty()) {
+    threads_.resize(static_cast<std::size_t>(ranks_->count()));
+    const std::string fingerprint = fingerprintOf(*study);
+    for (int rank = 1; rank < ranks_->count(); ++rank) {
+      ranks_->send(rank, word::start + fingerprint);
+    }
   }
   Pool pool(study, jobs);
   std::size_t handedOut = 0;
@@ -92,25 +88,29 @@ void Cluster::lead(const std::shared_ptr<const Study>& study, std::span<const st
       if (rank == 0) {
         pool.submit(runs[handedOut]);
       } else {
-        ranks_->send(rank, word::run + std::to_string(runs[handedOut]));
+        ranks_->send(rank, word::run + std::to_string(runs[handedOut].point) + ' ' +
+                               std::to_string(runs[handedOut].replication));
       }
     }
   };
-  handOut(0, jobs);
+  for (int rank = 0; rank < ranks_->count(); ++rank) {
+    handOut(rank, rank == 0 ? jobs : threads_[static_cast<std::size_t>(rank)]);
+  }
   for (std::size_t left = runs.size(); left > 0;) {
     std::vector<Outcome> outcomes = pool.collect(pollInterval);
     handOut(0, outcomes.size());
-    // A bounded number of letters at a time, so that the collector hears of them soon.
-    for (std::optional<Ranks::Letter> letter;
-         std::ssize(outcomes) <= ranks_->count() + jobs && (letter = ranks_->receive());) {
-      const std::string body = letter->text.substr(1);
-      if (letter->text[0] == word::ready) {
-        handOut(letter->from, std::stoul(body));
-      } else if (letter->text[0] == word::outcome) {
+    // A bounded number of messages at a time, so that the collector hears of them soon.
+    for (std::optional<Ranks::Message> message;
+         std::ssize(outcomes) <= ranks_->count() + jobs && (message = ranks_->receive());) {
+      const std::string body = message->text.substr(1);
+      if (message->text[0] == word::ready) {
+        threads_[static_cast<std::size_t>(message->from)] = std::stoul(body);
+        handOut(message->from, std::stoul(body));
+      } else if (message->text[0] == word::outcome) {
         outcomes.push_back(decode(body).value());
-        handOut(letter->from, 1);
+        handOut(message->from, 1);
       } else {
-        throw std::runtime_error("rank " + std::to_string(letter->from) + ": " + body);
+        throw std::runtime_error("rank " + std::to_string(message->from) + ": " + body);
       }
     }
     left -= outcomes.size();
@@ -125,24 +125,25 @@ void Cluster::serve(const std::function<Assignment()>& load) {
   const auto start = [&](const std::string& fingerprint) {
     const auto [study, jobs] = load();
     if (fingerprintOf(*study) != fingerprint) {
-      throw std::runtime_error("its model, input, options or version of devs are not those of rank 0");
+      throw std::runtime_error("its model, input, options, plugins or version of devs are not those of rank 0");
     }
     pool.emplace(study, jobs);
     return jobs;
   };
   while (true) {
-    const std::optional<Ranks::Letter> letter = ranks_->receive();
-    if (!letter && pool) {
+    const std::optional<Ranks::Message> message = ranks_->receive();
+    if (!message && pool) {
       for (const Outcome& outcome : pool->collect(pollInterval)) {
         ranks_->send(0, word::outcome + encode(outcome));
       }
-    } else if (!letter) {
+    } else if (!message) {
       std::this_thread::sleep_for(pollInterval);
-    } else if (letter->text[0] == word::run) {
-      pool->submit(std::stoull(letter->text.substr(1)));
-    } else if (letter->text[0] == word::start) {
+    } else if (message->text[0] == word::run) {
+      const std::string& text = message->text;
+      pool->submit({std::stoull(text.substr(1)), std::stoull(text.substr(text.find(' ')))});
+    } else if (message->text[0] == word::start) {
       try {
-        ranks_->send(0, word::ready + std::to_string(start(letter->text.substr(1))));
+        ranks_->send(0, word::ready + std::to_string(start(message->text.substr(1))));
       } catch (const std::exception& error) {
         ranks_->send(0, word::fault + std::string(error.what()));
       }

@@ -18,8 +18,9 @@ public:
 
   [[nodiscard]] bool leads() const { return ranks_->rank() == 0; }
 
-  /// As `runOnThreads`. Throws if a rank cannot load the study, or loads a different one.
-  void lead(const std::shared_ptr<const Study>& study, std::span<const std::size_t> runs, unsigned jobs,
+  /// As `runOnThreads`, any number of times for one study. Throws if a rank cannot load the study, or loads a different
+  /// one.
+  void lead(const std::shared_ptr<const Study>& study, std::span<const Run> runs, unsigned jobs,
             const Collector& collector);
 
   struct Assignment {
@@ -31,6 +32,8 @@ public:
 
 private:
   std::unique_ptr<Ranks> ranks_;
+  /// How many each other rank has, once it is ready.
+  std::vector<std::size_t> threads_;
 };
 
 } // namespace devs::experiment

@@ -17,7 +17,7 @@ public:
   /// returned.
   std::optional<QString> start();
   /// Adds the listed runs to `results` and goes on after them, or starts afresh if there is no file. It refuses a
-  /// file made for another model or design, and leaves it as it is.
+  /// file made for another model, design or build of a plugin, and leaves it as it is.
   void resume(Results& results);
   void append(std::span<const Outcome> outcomes);
   /// Notes that no run is left to make, so that `start` need not keep the file.
@@ -28,11 +28,15 @@ private:
   [[nodiscard]] bool isUnfinished();
   void open(QIODevice::OpenMode mode);
   void write(const std::string& bytes);
-  [[noreturn]] void refuse(const std::string& reason) const;
+  [[noreturn]] void reject(const std::string& reason) const;
 
   QFile file_;
-  std::string modelLine_;
-  std::string designLine_;
+  /// A line that stands for something that must stay the same.
+  struct Seal {
+    std::string line;
+    const char* complaint;
+  };
+  std::vector<Seal> seals_;
 };
 
 } // namespace devs::experiment

@@ -1,7 +1,8 @@
 #include "experiment/outcome.h"
 
-#include <devs/value.h>
+#include "model/json.h"
 
+#include <algorithm>
 #include <charconv>
 
 namespace devs::experiment {
@@ -9,6 +10,7 @@ namespace devs::experiment {
 namespace {
 
 constexpr char errorMark = '!';
+constexpr char remarksMark = '?';
 
 /// Takes a number and the space after it from the front of `text`.
 template <class Number> bool takeNumber(std::string_view& text, Number& number) {
@@ -24,27 +26,38 @@ template <class Number> bool takeNumber(std::string_view& text, Number& number) 
 } // namespace
 
 std::string encode(const Outcome& outcome) {
-  std::string text = std::to_string(outcome.scenario) + ' ' + std::to_string(outcome.replication) + ' ';
+  std::string text = std::to_string(outcome.point) + ' ' + std::to_string(outcome.replication) + ' ';
   for (const double value : outcome.values) {
     text += toText(value) + ' ';
   }
-  return outcome.failed() ? text + errorMark + outcome.error : text;
+  if (outcome.failed()) {
+    return text + errorMark + outcome.error;
+  }
+  if (!outcome.remarks.empty()) {
+    text += remarksMark + toJson(Value::list({outcome.remarks.begin(), outcome.remarks.end()}));
+  }
+  return text;
 }
 
 std::optional<Outcome> decode(std::string_view text) {
   Outcome outcome;
-  if (!takeNumber(text, outcome.scenario) || !takeNumber(text, outcome.replication)) {
+  if (!takeNumber(text, outcome.point) || !takeNumber(text, outcome.replication)) {
     return std::nullopt;
+  }
+  while (!text.empty() && !text.starts_with(errorMark) && !text.starts_with(remarksMark)) {
+    if (!takeNumber(text, outcome.values.emplace_back())) {
+      return std::nullopt;
+    }
   }
   if (text.starts_with(errorMark)) {
     outcome.error = text.substr(1);
     return outcome;
   }
-  do {
-    if (!takeNumber(text, outcome.values.emplace_back())) {
-      return std::nullopt;
-    }
-  } while (!text.empty());
+  const Value remarks = model::readCell(text.empty() ? "[]" : text.substr(1));
+  if (outcome.values.empty() || !remarks.isList() || !std::ranges::all_of(remarks.items(), &Value::isText)) {
+    return std::nullopt;
+  }
+  std::ranges::transform(remarks.items(), std::back_inserter(outcome.remarks), &Value::text);
   return outcome;
 }
 

@@ -6,15 +6,28 @@
 
 namespace devs::experiment {
 
+/// See Design.
+struct Run {
+  std::size_t point = 0;
+  std::size_t replication = 0;
+
+  friend auto operator<=>(const Run&, const Run&) = default;
+};
+
 /// What one run gave.
 struct Outcome {
-  std::size_t scenario = 0;
-  std::size_t replication = 0;
-  /// One for each response, and nan where the run observed nothing. Empty if it failed.
-  std::vector<double> values{};
-  std::string error{};
+  [[nodiscard]] Run run() const { return {point, replication}; }
 
-  [[nodiscard]] bool failed() const { return values.empty(); }
+  std::size_t point = 0;
+  std::size_t replication = 0;
+  /// One for each response, and nan where that has failed or observed nothing. Empty if the run did not end.
+  std::vector<double> values{};
+  /// Why the run did not end, or else why some of its responses have failed.
+  std::string error{};
+  /// What the blocks had to say at the end of a run that did not fail.
+  std::vector<std::string> remarks{};
+
+  [[nodiscard]] bool failed() const { return values.empty() || !error.empty(); }
 };
 
 /// A text that `decode` reads back exactly. That of a successful run is one line.

@@ -14,15 +14,15 @@
 namespace devs::experiment {
 
 /// Shared with the threads, since one that was left behind may outlive the pool.
-class Pool::Crew : public std::enable_shared_from_this<Crew> {
+class Pool::Workers : public std::enable_shared_from_this<Workers> {
 public:
-  Crew(std::shared_ptr<const Study> study, unsigned jobs) : study_(std::move(study)), jobs_(jobs) {}
+  Workers(std::shared_ptr<const Study> study, unsigned jobs) : study_(std::move(study)), jobs_(jobs) {}
 
-  void submit(std::size_t run) {
+  void submit(Run run) {
     const std::scoped_lock lock(mutex_);
     waiting_.push_back(run);
     if (workers_.size() < jobs_) {
-      hire();
+      addWorker();
     }
     workArrived_.notify_one();
   }
@@ -50,12 +50,12 @@ public:
 private:
   struct Worker {
     std::thread thread{};
-    std::size_t run = 0;
+    Run run{};
     bool busy = false;
   };
 
   /// With the mutex held.
-  void hire() {
+  void addWorker() {
     Worker& worker = workers_.emplace_back();
     worker.thread = std::thread([crew = shared_from_this(), &worker] { crew->work(worker); });
   }
@@ -88,8 +88,7 @@ private:
   }
 
   void leaveBehind(Worker& worker, const std::string& message) {
-    const Design& design = study_->design();
-    study_->refuseIfBuilding(design.scenarioOf(worker.run), message);
+    study_->failIfBuilding(worker.run.point, message);
     const std::scoped_lock lock(mutex_);
     if (!std::exchange(worker.busy, false)) {
       return;
@@ -98,10 +97,10 @@ private:
     const sched_param noPriority{};
     pthread_setschedparam(worker.thread.native_handle(), SCHED_IDLE, &noPriority);
     worker.thread.detach();
-    outcomes_.push_back({design.scenarioOf(worker.run), design.replicationOf(worker.run), {}, message});
+    outcomes_.push_back({worker.run.point, worker.run.replication, {}, message});
     workDone_.notify_one();
     if (!dismissed_) {
-      hire();
+      addWorker();
     }
   }
 
@@ -113,21 +112,22 @@ private:
   std::condition_variable workArrived_;
   std::condition_variable workDone_;
   std::list<Worker> workers_;
-  std::deque<std::size_t> waiting_;
+  std::deque<Run> waiting_;
   std::vector<Outcome> outcomes_;
 };
 
-Pool::Pool(std::shared_ptr<const Study> study, unsigned jobs) : crew_(std::make_shared<Crew>(std::move(study), jobs)) {}
-Pool::~Pool() { crew_->dismiss(); }
+Pool::Pool(std::shared_ptr<const Study> study, unsigned jobs)
+    : sharedWorkers_(std::make_shared<Workers>(std::move(study), jobs)) {}
+Pool::~Pool() { sharedWorkers_->dismiss(); }
 
-void Pool::submit(std::size_t run) { crew_->submit(run); }
-std::vector<Outcome> Pool::collect(std::chrono::microseconds patience) { return crew_->collect(patience); }
+void Pool::submit(Run run) { sharedWorkers_->submit(run); }
+std::vector<Outcome> Pool::collect(std::chrono::microseconds patience) { return sharedWorkers_->collect(patience); }
 
-void runOnThreads(std::shared_ptr<const Study> study, std::span<const std::size_t> runs, unsigned jobs,
+void runOnThreads(std::shared_ptr<const Study> study, std::span<const Run> runs, unsigned jobs,
                   const Collector& collector) {
   using namespace std::chrono_literals;
   Pool pool(std::move(study), jobs);
-  for (const std::size_t run : runs) {
+  for (const Run run : runs) {
     pool.submit(run);
   }
   for (std::size_t left = runs.size(); left > 0;) {

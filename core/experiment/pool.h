@@ -17,20 +17,20 @@ public:
   /// Interrupts and drops the runs that have not finished.
   ~Pool();
 
-  void submit(std::size_t run);
+  void submit(Run run);
   /// The outcomes that are new. If there are none, it first waits for one, up to `patience`.
   std::vector<Outcome> collect(std::chrono::microseconds patience);
 
 private:
-  class Crew;
-  std::shared_ptr<Crew> crew_;
+  class Workers;
+  std::shared_ptr<Workers> sharedWorkers_;
 };
 
 /// Takes the outcomes that are new, and returns whether to go on. It is called at least ten times a second.
 using Collector = std::function<bool(std::vector<Outcome>)>;
 
 /// Makes `runs` on `jobs` threads, and calls `collector` on this one.
-void runOnThreads(std::shared_ptr<const Study> study, std::span<const std::size_t> runs, unsigned jobs,
+void runOnThreads(std::shared_ptr<const Study> study, std::span<const Run> runs, unsigned jobs,
                   const Collector& collector);
 
 } // namespace devs::experiment

@@ -8,7 +8,7 @@ namespace devs::experiment {
 /// The processes of an MPI job. A module implements it, so that only a launch under MPI loads that library.
 class Ranks {
 public:
-  struct Letter {
+  struct Message {
     int from;
     std::string text;
   };
@@ -20,7 +20,7 @@ public:
   [[nodiscard]] virtual int count() const = 0;
   virtual void send(int to, const std::string& text) = 0;
   /// Does not wait.
-  virtual std::optional<Letter> receive() = 0;
+  virtual std::optional<Message> receive() = 0;
 };
 
 } // namespace devs::experiment

@@ -2,8 +2,10 @@
 
 #include <boost/math/distributions/students_t.hpp>
 
+#include <QString>
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace devs::experiment {
 
@@ -45,31 +47,53 @@ Estimate Estimate::of(std::span<const double> samples) {
   return estimate;
 }
 
-Results::Results(Design design) : design_(std::move(design)) {
-  design_.check();
-  outcomes_.resize(design_.runCount());
-}
+std::string roundedText(double number) { return toText(QString::number(number, 'g', 3).toDouble()); }
 
-void Results::add(Outcome outcome) {
-  if (std::optional<Outcome>& slot = outcomes_.at(design_.run(outcome.scenario, outcome.replication)); !slot) {
-    ++finished_;
-    failed_ += outcome.failed() ? 1 : 0;
-    slot = std::move(outcome);
+Results::Results(Design design) { setDesign(std::move(design)); }
+
+void Results::setDesign(Design design) {
+  design.checkRuns();
+  design_ = std::move(design);
+  finished_ = 0;
+  failed_ = 0;
+  for (const auto& [run, outcome] : outcomes_) {
+    count(outcome);
   }
 }
 
-std::vector<std::size_t> Results::unfinishedRuns() const {
-  std::vector<std::size_t> runs;
-  for (std::size_t run = 0; run < outcomes_.size(); ++run) {
-    if (!outcomes_[run]) {
-      runs.push_back(run);
+void Results::count(const Outcome& outcome) {
+  if (outcome.replication < design_.replications &&
+      (!design_.points || std::ranges::count(*design_.points, outcome.point) > 0)) {
+    ++finished_;
+    failed_ += outcome.failed() ? 1 : 0;
+  }
+}
+
+void Results::add(Outcome outcome) {
+  const Run run = outcome.run();
+  if (const auto [entry, isNew] = outcomes_.insert(std::pair(run, std::move(outcome))); isNew) {
+    count(entry->second);
+  }
+}
+
+const Outcome* Results::find(Run run) const {
+  const auto found = outcomes_.find(run);
+  return found != outcomes_.end() ? &found->second : nullptr;
+}
+
+std::vector<Run> Results::unfinishedRuns() const {
+  std::vector<Run> runs;
+  for (std::size_t run = 0; run < design_.runCount(); ++run) {
+    if (outcome(run) == nullptr) {
+      runs.push_back(design_.runAt(run));
     }
   }
   return runs;
 }
 
 double Results::value(std::size_t run, std::size_t response) const {
-  return outcomes_[run] && !outcomes_[run]->failed() ? outcomes_[run]->values[response] : unknown;
+  const Outcome* found = outcome(run);
+  return found != nullptr && !found->values.empty() ? found->values[response] : unknown;
 }
 
 Estimate Results::estimate(std::size_t scenario, std::size_t response) const {
@@ -91,19 +115,18 @@ Estimate Results::difference(std::size_t scenario, std::size_t baseline, std::si
 
 std::vector<std::string> Results::failures() const {
   std::vector<std::string> lines;
-  for (std::size_t run = 0; run < outcomes_.size(); ++run) {
-    if (!outcomes_[run] || !outcomes_[run]->failed()) {
+  for (auto entry = outcomes_.begin(); entry != outcomes_.end();) {
+    const Outcome& first = (entry++)->second;
+    if (!first.failed()) {
       continue;
     }
-    const Outcome& first = *outcomes_[run];
-    const auto alike = [&](const std::optional<Outcome>& other) {
-      return other && other->scenario == first.scenario && other->failed() && other->error == first.error;
-    };
-    while (run + 1 < outcomes_.size() && alike(outcomes_[run + 1])) {
-      ++run;
+    std::size_t last = first.replication;
+    for (; entry != outcomes_.end() && entry->first == Run{first.point, last + 1} && entry->second.failed() &&
+           entry->second.error == first.error;
+         ++entry) {
+      ++last;
     }
-    const std::size_t last = design_.replicationOf(run);
-    std::string line = design_.sweeps.empty() ? "" : design_.label(first.scenario) + ", ";
+    std::string line = design_.sweeps.empty() ? "" : design_.labelAt(first.point) + ", ";
     line += last == first.replication
                 ? "replication " + std::to_string(last)
                 : "replications " + std::to_string(first.replication) + " to " + std::to_string(last);
@@ -115,12 +138,15 @@ std::vector<std::string> Results::failures() const {
 std::vector<std::string> Results::warnings() const {
   std::vector<std::string> lines;
   const std::size_t succeeded = finished_ - failed_;
-  for (std::size_t response = 0; succeeded > 0 && response < design_.responses.size(); ++response) {
+  for (std::size_t response = 0; succeeded > 0 && design_.overTime.empty() && response < design_.shownResponses();
+       ++response) {
     std::size_t numbers = 0;
     std::size_t zeros = 0;
-    for (std::size_t run = 0; run < outcomes_.size(); ++run) {
-      numbers += std::isnan(value(run, response)) ? 0 : 1;
-      zeros += value(run, response) == 0 ? 1 : 0;
+    for (std::size_t run = 0; run < design_.runCount(); ++run) {
+      if (outcome(run) != nullptr && !outcome(run)->failed()) {
+        numbers += std::isnan(value(run, response)) ? 0 : 1;
+        zeros += value(run, response) == 0 ? 1 : 0;
+      }
     }
     const std::string& name = design_.responses[response];
     if (numbers == 0) {
@@ -131,6 +157,30 @@ std::vector<std::string> Results::warnings() const {
     } else if (zeros == succeeded && countsField(name)) {
       lines.push_back("no message had the field of " + name);
     }
+  }
+  return lines;
+}
+
+std::vector<std::string> Results::remarks() const {
+  constexpr std::size_t mostShown = 10;
+  std::vector<std::pair<std::string_view, std::size_t>> firstRuns;
+  std::map<std::string_view, std::size_t> counts;
+  for (std::size_t run = 0; run < design_.runCount(); ++run) {
+    for (const std::string& remark : outcome(run) != nullptr ? outcome(run)->remarks : std::span<const std::string>()) {
+      if (++counts[remark] == 1 && firstRuns.size() < mostShown) {
+        firstRuns.emplace_back(remark, run);
+      }
+    }
+  }
+  std::vector<std::string> lines;
+  for (const auto& [remark, run] : firstRuns) {
+    const std::string scenario = design_.sweeps.empty() ? "" : design_.label(design_.scenarioOf(run)) + ", ";
+    lines.push_back("in " + std::to_string(counts[remark]) + " of " + std::to_string(finished_) + " runs (first " +
+                    scenario + "replication " + std::to_string(design_.replicationOf(run)) +
+                    "): " + std::string(remark));
+  }
+  if (counts.size() > mostShown) {
+    lines.push_back("the runs had " + std::to_string(counts.size() - mostShown) + " other remarks");
   }
   return lines;
 }

@@ -1,7 +1,7 @@
 #include "experiment/sweep.h"
 
+#include "model/address.h"
 #include "model/json.h"
-#include "model/overrides.h"
 
 #include <algorithm>
 #include <cmath>
@@ -53,13 +53,13 @@ bool looksLikeRange(std::string_view item) {
 }
 
 void appendRange(std::vector<Value>& values, std::string_view item) {
-  const auto refuse = [&](const std::string& reason) {
+  const auto reject = [&](const std::string& reason) {
     return std::invalid_argument("the range '" + std::string(item) + "' " + reason);
   };
   const auto number = [&](std::string_view text) {
     Value value = model::readCell(withoutPadding(text));
     if (!value.isNumber() || !std::isfinite(value.number()) || text.starts_with('.')) {
-      throw refuse("must be written FROM..TO or FROM..TO:STEP");
+      throw reject("must be written FROM..TO or FROM..TO:STEP");
     }
     return value;
   };
@@ -76,23 +76,23 @@ void appendRange(std::vector<Value>& values, std::string_view item) {
   while (!(fits(from) && fits(to) && fits(step))) {
     scale *= 10;
     if (scale > finestScale) {
-      throw refuse("has too many decimals");
+      throw reject("has too many decimals");
     }
   }
   const double first = std::round(from.number() * scale);
   const double stride = std::round(step.number() * scale);
   const double steps = (std::round(to.number() * scale) - first) / stride;
   if (std::max(std::abs(first), std::abs(to.number() * scale)) > 1e15) {
-    throw refuse("needs more than 15 digits");
+    throw reject("needs more than 15 digits");
   }
   if (stride == 0 || steps < 0) {
-    throw refuse("needs a step that leads from its start to its end");
+    throw reject("needs a step that leads from its start to its end");
   }
   if (colon == item.size() && steps != std::floor(steps)) {
-    throw refuse("does not reach its end in steps of 1, so give a step: FROM..TO:STEP");
+    throw reject("does not reach its end in steps of 1, so give a step: FROM..TO:STEP");
   }
   if (steps + static_cast<double>(values.size()) >= mostValues) {
-    throw refuse("makes more than " + std::to_string(mostValues) + " values");
+    throw reject("makes more than " + std::to_string(mostValues) + " values");
   }
   for (std::int64_t index = 0; static_cast<double>(index) <= steps; ++index) {
     const Value value = (first + static_cast<double>(index) * stride) / scale;
@@ -116,12 +116,12 @@ Value readItem(std::string_view item) {
 } // namespace
 
 Sweep readSweep(std::string_view text) {
-  const std::size_t equals = text.find('=');
-  Sweep sweep{model::overrideName(withoutPadding(text.substr(0, equals))), {}};
-  if (equals == std::string_view::npos || sweep.name.empty()) {
+  const auto [address, values] = model::splitSetting(withoutPadding(text));
+  Sweep sweep{model::overrideName(withoutPadding(address)), {}};
+  if (!values || sweep.name.empty()) {
     throw std::invalid_argument("the sweep '" + std::string(text) + "' must be written NAME=V1,V2,…");
   }
-  for (const std::string_view item : splitItems(text.substr(equals + 1))) {
+  for (const std::string_view item : splitItems(*values)) {
     if (item.empty()) {
       throw std::invalid_argument("the sweep of '" + sweep.name + "' lacks a value");
     }
@@ -141,7 +141,65 @@ Sweep readSweep(std::string_view text) {
   return sweep;
 }
 
-std::string spellSweptValue(const Value& value) {
+Sweep readFactor(std::string_view text) {
+  const auto [address, written] = model::splitSetting(withoutPadding(text));
+  const std::string_view range = withoutPadding(written.value_or(""));
+  const std::size_t dots = range.find("..");
+  if (dots == std::string_view::npos || !looksLikeRange(range) || range.find(':') != std::string_view::npos ||
+      std::ranges::count(range, '.') == 2) {
+    return readSweep(text);
+  }
+  const Value from = model::readCell(withoutPadding(range.substr(0, dots)));
+  const Value to = model::readCell(withoutPadding(range.substr(dots + 2)));
+  if (!from.isNumber() || !to.isNumber() || !(to.number() > from.number()) || std::isinf(to.number() - from.number())) {
+    throw std::invalid_argument("the range '" + std::string(range) + "' must lead from a number to a higher one");
+  }
+  const int exponent = static_cast<int>(std::floor(std::log10(to.number() - from.number()))) - 3;
+  Sweep sweep = readSweep(std::string(address) + '=' + std::string(range) + ":1e" + std::to_string(exponent));
+  if (sweep.values.back().number() < to.number()) {
+    sweep.values.push_back(to);
+  }
+  return sweep;
+}
+
+model::Scenario readScenario(std::string_view text) {
+  const std::size_t colon = std::min(text.find(':'), text.size());
+  model::Scenario scenario{.name = std::string(withoutPadding(text.substr(0, colon)))};
+  const std::string_view rest = withoutPadding(text.substr(std::min(colon + 1, text.size())));
+  const auto reject = [&] {
+    return std::invalid_argument("the scenario '" + std::string(text) +
+                                 "' must be written as 'lean: servers=2, gap=5'");
+  };
+  if (scenario.name.find('=') != std::string::npos) {
+    throw reject();
+  }
+  for (const std::string_view item : rest.empty() ? std::vector<std::string_view>() : splitItems(rest)) {
+    const auto [address, value] = model::splitSetting(item);
+    if (!value || withoutPadding(*value).empty()) {
+      throw reject();
+    }
+    scenario.settings.push_back({std::string(withoutPadding(address)), readItem(withoutPadding(*value))});
+  }
+  return scenario;
+}
+
+Sweep sweepOf(const std::vector<model::Scenario>& scenarios) {
+  Sweep sweep{"scenario", {}};
+  std::set<std::string_view> names;
+  for (const model::Scenario& scenario : scenarios) {
+    if (scenario.name.empty() || !names.insert(scenario.name).second) {
+      throw std::invalid_argument(scenario.name.empty() ? "a scenario has no name"
+                                                        : "two scenarios are named '" + scenario.name + "'");
+    }
+    sweep.values.emplace_back(scenario.name);
+    for (model::Parameter& setting : sweep.bundles.emplace_back(scenario.settings)) {
+      setting.name = model::overrideName(setting.name);
+    }
+  }
+  return sweep;
+}
+
+std::string formatSweptValue(const Value& value) {
   std::string plain = toText(value);
   try {
     if (readSweep("name=" + plain).values == std::vector{value}) {

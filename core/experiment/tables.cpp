@@ -18,27 +18,32 @@ void writeSweptNames(const Design& design, trace::CsvWriter& csv, const std::str
   for (const Sweep& sweep : design.sweeps) {
     // A root parameter may be named as one of the table's own columns is. It then goes by its full address.
     const std::string name = prefix + sweep.name;
-    csv.text(isOwnColumn(name) ? "/." + name : name);
+    csv.text(isOwnColumn(name) || std::ranges::count(design.responses, name) > 0 ? "/." + name : name);
   }
 }
 
-void writeSettings(const Design& design, std::size_t scenario, trace::CsvWriter& csv) {
-  for (const model::Parameter& setting : design.settings(scenario)) {
+void writeSettings(const Design& design, std::size_t point, trace::CsvWriter& csv) {
+  for (const model::Parameter& setting : design.settingsAt(point)) {
     csv.value(setting.value);
   }
 }
 
 void writeNumber(double number, trace::CsvWriter& csv) { csv.value(std::isnan(number) ? Value() : Value(number)); }
 
-void endEstimateHeader(trace::CsvWriter& csv) {
-  for (const char* name : estimateColumns) {
+void endEstimateHeader(const Design& design, trace::CsvWriter& csv) {
+  csv.text(design.overTime.empty() ? estimateColumns.front() : "time");
+  for (const char* name : std::span(estimateColumns).subspan(1)) {
     csv.text(name);
   }
   csv.endRow();
 }
 
-void endEstimateRow(const std::string& response, const Estimate& estimate, trace::CsvWriter& csv) {
-  csv.text(response);
+void endEstimateRow(const Design& design, std::size_t response, const Estimate& estimate, trace::CsvWriter& csv) {
+  if (design.overTime.empty()) {
+    csv.text(design.responses[response]);
+  } else {
+    csv.decimal(design.responses[response]);
+  }
   csv.value(estimate.n);
   for (const double number : {estimate.mean, estimate.low, estimate.high}) {
     writeNumber(number, csv);
@@ -51,11 +56,11 @@ void endEstimateRow(const std::string& response, const Estimate& estimate, trace
 void writeEstimates(const Results& results, trace::CsvWriter& csv) {
   const Design& design = results.design();
   writeSweptNames(design, csv);
-  endEstimateHeader(csv);
+  endEstimateHeader(design, csv);
   for (std::size_t scenario = 0; scenario < design.scenarioCount(); ++scenario) {
-    for (std::size_t response = 0; response < design.responses.size(); ++response) {
-      writeSettings(design, scenario, csv);
-      endEstimateRow(design.responses[response], results.estimate(scenario, response), csv);
+    for (std::size_t response = 0; response < design.shownResponses(); ++response) {
+      writeSettings(design, design.pointOf(scenario), csv);
+      endEstimateRow(design, response, results.estimate(scenario, response), csv);
     }
   }
   csv.flush();
@@ -65,12 +70,12 @@ void writeDifferences(const Results& results, std::size_t baseline, trace::CsvWr
   const Design& design = results.design();
   writeSweptNames(design, csv);
   writeSweptNames(design, csv, "baseline ");
-  endEstimateHeader(csv);
+  endEstimateHeader(design, csv);
   for (std::size_t scenario = 0; scenario < design.scenarioCount(); ++scenario) {
-    for (std::size_t response = 0; scenario != baseline && response < design.responses.size(); ++response) {
-      writeSettings(design, scenario, csv);
-      writeSettings(design, baseline, csv);
-      endEstimateRow(design.responses[response], results.difference(scenario, baseline, response), csv);
+    for (std::size_t response = 0; scenario != baseline && response < design.shownResponses(); ++response) {
+      writeSettings(design, design.pointOf(scenario), csv);
+      writeSettings(design, design.pointOf(baseline), csv);
+      endEstimateRow(design, response, results.difference(scenario, baseline, response), csv);
     }
   }
   csv.flush();
@@ -79,7 +84,7 @@ void writeDifferences(const Results& results, std::size_t baseline, trace::CsvWr
 RunTable::RunTable(const Results& results, trace::CsvWriter& csv) : results_(results), csv_(csv) {
   writeSweptNames(results.design(), csv);
   csv.text("replication");
-  for (const std::string& response : results.design().responses) {
+  for (const std::string& response : std::span(results.design().responses).first(results.design().shownResponses())) {
     csv.text(response);
   }
   csv.text("error");
@@ -87,27 +92,35 @@ RunTable::RunTable(const Results& results, trace::CsvWriter& csv) : results_(res
 }
 
 void RunTable::catchUp() {
-  for (; next_ < results_.design().runCount() && results_.outcome(next_); ++next_) {
-    writeRow(next_);
+  const Design& design = results_.design();
+  // Where replications may yet be added, no row is known to be the next.
+  for (; design.precision.empty() && !design.goal && next_ < design.runCount() && results_.outcome(next_) != nullptr;
+       ++next_) {
+    writeRow(*results_.outcome(next_));
   }
   csv_.flush();
 }
 
 void RunTable::finish() {
-  for (; next_ < results_.design().runCount(); ++next_) {
-    if (results_.outcome(next_)) {
-      writeRow(next_);
+  const Design& design = results_.design();
+  for (; next_ < design.runCount(); ++next_) {
+    if (const Outcome* outcome = results_.outcome(next_)) {
+      writeRow(*outcome);
+    }
+  }
+  for (const auto& [run, outcome] : results_.all()) {
+    if (design.goal && run.replication >= firstSearchReplication) {
+      writeRow(outcome);
     }
   }
   csv_.flush();
 }
 
-void RunTable::writeRow(std::size_t run) {
-  const Outcome& outcome = *results_.outcome(run);
-  writeSettings(results_.design(), outcome.scenario, csv_);
+void RunTable::writeRow(const Outcome& outcome) {
+  writeSettings(results_.design(), outcome.point, csv_);
   csv_.value(outcome.replication);
-  for (std::size_t response = 0; response < results_.design().responses.size(); ++response) {
-    writeNumber(results_.value(run, response), csv_);
+  for (std::size_t response = 0; response < results_.design().shownResponses(); ++response) {
+    writeNumber(outcome.values.empty() ? NAN : outcome.values[response], csv_);
   }
   csv_.text(outcome.error);
   csv_.endRow();

@@ -11,7 +11,7 @@ void writeEstimates(const Results& results, trace::CsvWriter& csv);
 /// The same for each other scenario's paired difference from `baseline`.
 void writeDifferences(const Results& results, std::size_t baseline, trace::CsvWriter& csv);
 
-/// A row for each finished run, in the order of their numbers.
+/// A row for each finished run, in the order of their numbers. An optimiser's other runs follow.
 class RunTable {
 public:
   /// Writes the header.
@@ -23,7 +23,7 @@ public:
   void finish();
 
 private:
-  void writeRow(std::size_t run);
+  void writeRow(const Outcome& outcome);
 
   const Results& results_;
   trace::CsvWriter& csv_;

@@ -7,9 +7,8 @@ add_library(devs::kernel ALIAS devs_kernel)
 file(GLOB public_headers CONFIGURE_DEPENDS devs/*.h)
 target_sources(devs_kernel PUBLIC FILE_SET HEADERS FILES ${public_headers})
 target_compile_features(devs_kernel PUBLIC cxx_std_20)
-# Calls within the library need not go through its symbol table.
-target_compile_options(devs_kernel PRIVATE -fno-semantic-interposition)
+devs_optimise_for_events(devs_kernel)
 target_link_libraries(devs_kernel PRIVATE $<BUILD_INTERFACE:Boost::headers>)
-set_target_properties(devs_kernel PROPERTIES EXPORT_NAME kernel SOVERSION 1)
+set_target_properties(devs_kernel PROPERTIES EXPORT_NAME kernel SOVERSION 2 UNITY_BUILD ${DEVS_UNITY_BUILD})
 
 install(TARGETS devs_kernel EXPORT DevsStudio LIBRARY DESTINATION lib FILE_SET HEADERS)

@@ -4,13 +4,25 @@ namespace devs {
 
 const Network& Environment::network() const { return *engine_->network_; }
 
+Ticks Environment::duration(double units) const {
+  const Ticks ticks = resolution_.ticks(units);
+  if (engine_->options_.limitsRounding && units > 0 && ticks < tooFar) {
+    engine_->rounding_.add(engine_->topology_.original(component()), units, ticks, resolution_);
+  }
+  return ticks;
+}
+
+Random Environment::randomFor(std::uint64_t stream) const {
+  return Random(engine_->options_.seed, engine_->options_.replication, stream);
+}
+
 void Environment::print(std::string_view line) const {
   if (const Log& log = engine_->options_.log) {
     log(moment_, network().path(component()), line);
   }
 }
 
-void Output::refuseOrGrow(PortIndex port, bool noValue) {
+void Output::validateAndGrow(PortIndex port, bool noValue) {
   if (port >= caller_->outputCount) {
     throw std::out_of_range("emit: there is no output number " + std::to_string(port));
   }
@@ -25,10 +37,15 @@ void Output::refuseOrGrow(PortIndex port, bool noValue) {
                             " messages were emitted in one round, as in a zero-time loop. If that is meant, raise "
                             "max_messages in the model's simulation settings");
   }
+  // The messages of one round can fill the memory, so it is watched as they grow by a part at a time.
+  constexpr std::size_t many = 1 << 16;
+  if (outbox_.size() > many) {
+    engine_->watchMemory();
+    outbox_.reserve(std::min(outbox_.size() + outbox_.size() / 4, 2 * limit + 1));
+    return;
+  }
   outbox_.reserve(std::min(2 * outbox_.size() + 16, 2 * limit + 1));
 }
-
-Random& Context::random() { return engine_->streams_[component()]; }
 
 void Context::stop() { engine_->stopped_ = true; }
 

@@ -24,6 +24,11 @@ using Draw = std::function<Value(Random&)>;
 
 /// Beyond this count, the rejection tests of the counting families lose their precision.
 constexpr double largestCount = 1e9;
+/// The same for the shape of a gamma draw.
+constexpr double largestShape = 1e14;
+/// The rarest draws that must be finite have a chance of about 1e-16: so many exponential means, or normal deviations.
+constexpr double exponentialReach = 37;
+constexpr double normalReach = 8.3;
 
 /// The arguments given to a family. Each reader refuses a value outside its range.
 class FamilyArguments {
@@ -65,6 +70,16 @@ public:
     }
     return number;
   }
+  [[nodiscard]] double gammaShape(std::size_t index) const {
+    if (positive(index) > largestShape) {
+      require(false, index, "at most " + toText(largestShape));
+    }
+    return finite(index);
+  }
+  /// Blames the argument at `index` if the largest draw overflows.
+  void requireFiniteDraws(double largest, std::size_t index) const {
+    require(std::isfinite(largest), index, "such that no draw passes 1e308");
+  }
   [[nodiscard]] std::int64_t count(std::size_t index, double least) const {
     const double number = between(index, least, largestCount);
     require(number == std::floor(number), index, "a whole number");
@@ -101,26 +116,49 @@ Draw triangularLaw(const FamilyArguments& given) {
   const double low = given.finite(0);
   const double high = given.upperEnd(2);
   const double mode = given.between(1, low, high);
+  // A draw takes the root of a product of two widths.
+  const double width = high - low;
+  given.require(width == 0 || std::isnormal(width * width), 2, "from 1e-153 to 1e154 above 'min'");
   return low == high ? always(low) : drawFrom(laws::triangle_distribution<>(low, mode, high));
 }
 
 Draw exponentialLaw(const FamilyArguments& given) {
-  return [mean = given.notNegative(0)](Random& random) { return mean * laws::exponential_distribution<>()(random); };
+  const double mean = given.notNegative(0);
+  given.requireFiniteDraws(mean * exponentialReach, 0);
+  return [mean](Random& random) { return mean * laws::exponential_distribution<>()(random); };
+}
+
+/// The scale follows from the second argument.
+Draw gammaDraw(const FamilyArguments& given, double shape, double scale) {
+  given.require(std::isnormal(scale), 1, "further from 0");
+  given.requireFiniteDraws((shape + normalReach * std::sqrt(shape) + exponentialReach) * scale, 1);
+  return drawFrom(laws::gamma_distribution<>(shape, scale));
 }
 
 Draw erlangLaw(const FamilyArguments& given) {
   const auto phases = static_cast<double>(given.count(0, 1));
-  return drawFrom(laws::gamma_distribution<>(phases, given.positive(1) / phases));
+  return gammaDraw(given, phases, given.positive(1) / phases);
 }
 
-template <class Boost> Draw shapeAndScaleLaw(const FamilyArguments& given) {
+Draw gammaLaw(const FamilyArguments& given) {
+  const double shape = given.gammaShape(0);
+  return gammaDraw(given, shape, given.positive(1));
+}
+
+Draw weibullLaw(const FamilyArguments& given) {
   const double shape = given.positive(0);
-  return drawFrom(Boost(shape, given.positive(1)));
+  const double scale = given.positive(1);
+  const double reach = std::pow(exponentialReach, 1 / shape);
+  given.requireFiniteDraws(reach, 0);
+  given.requireFiniteDraws(reach * scale, 1);
+  return drawFrom(laws::weibull_distribution<>(shape, scale));
 }
 
 Draw normalLaw(const FamilyArguments& given) {
   const double mean = given.finite(0);
-  return drawFrom(laws::normal_distribution<>(mean, given.notNegative(1)));
+  const double deviation = given.notNegative(1);
+  given.requireFiniteDraws(std::abs(mean) + normalReach * deviation, 1);
+  return drawFrom(laws::normal_distribution<>(mean, deviation));
 }
 
 Draw lognormalLaw(const FamilyArguments& given) {
@@ -128,12 +166,19 @@ Draw lognormalLaw(const FamilyArguments& given) {
   const double spread = given.notNegative(1) / mean;
   const double variance = std::log1p(spread * spread);
   given.require(std::isfinite(variance), 1, "nearer to 'mean'");
-  return drawFrom(laws::lognormal_distribution<>(std::log(mean) - variance / 2, std::sqrt(variance)));
+  const double centre = std::log(mean) - variance / 2;
+  const double deviation = std::sqrt(variance);
+  // Only a huge mean or spread comes near either end, and scripts make a law for each draw.
+  if (constexpr double safeExponent = 700; std::abs(centre) + normalReach * deviation > safeExponent) {
+    given.requireFiniteDraws(std::exp(centre + normalReach * deviation), 1);
+    given.require(std::exp(centre) > 0, 1, "nearer to 'mean'");
+  }
+  return drawFrom(laws::lognormal_distribution<>(centre, deviation));
 }
 
 Draw betaLaw(const FamilyArguments& given) {
-  const double alpha = given.positive(0);
-  return [alpha, beta = given.positive(1)](Random& random) {
+  const double alpha = given.gammaShape(0);
+  return [alpha, beta = given.gammaShape(1)](Random& random) {
     const double drawn = laws::beta_distribution<>(alpha, beta)(random);
     // Tiny shapes can underflow to 0 / 0. All of their mass is then at the two ends.
     return std::isnan(drawn) ? static_cast<double>(random.unit() < alpha / (alpha + beta)) : drawn;
@@ -192,8 +237,8 @@ struct FamilyTable {
     add(triangularLaw, {"triangular", {"min", "mode", "max"}, "From min to max, and most likely near mode."});
     add(exponentialLaw, {"exponential", {"mean"}, "The time between events that come at random."});
     add(erlangLaw, {"erlang", {"phases", "mean"}, "A sum of equal exponential phases. The mean is the whole sum's."});
-    add(shapeAndScaleLaw<laws::gamma_distribution<>>, {"gamma", {"shape", "scale"}, "Its mean is shape × scale."});
-    add(shapeAndScaleLaw<laws::weibull_distribution<>>,
+    add(gammaLaw, {"gamma", {"shape", "scale"}, "Its mean is shape × scale."});
+    add(weibullLaw,
         {"weibull", {"shape", "scale"}, "A lifetime. With a shape above 1, failure grows likelier with age."});
     add(normalLaw, {"normal", {"mean", "sd"}, "The bell curve. A draw can be negative."});
     add(lognormalLaw,
@@ -239,7 +284,7 @@ std::size_t familyIndex(std::string_view name) {
   return static_cast<std::size_t>(found - families.begin());
 }
 
-[[noreturn]] void refuseArguments(const Distribution::Family& family, const std::string& reason) {
+[[noreturn]] void rejectArguments(const Distribution::Family& family, const std::string& reason) {
   throw std::invalid_argument(std::string(family.name) + "(" + commaSeparated(family.arguments) + ") " + reason);
 }
 
@@ -255,7 +300,7 @@ Distribution Distribution::of(std::string_view family, std::span<const Value> ar
   const std::size_t index = familyIndex(family);
   const Family& found = families()[index];
   if (arguments.size() > found.arguments.size()) {
-    refuseArguments(found, "cannot take " + std::to_string(arguments.size()) + " arguments");
+    rejectArguments(found, "cannot take " + std::to_string(arguments.size()) + " arguments");
   }
   Distribution distribution;
   distribution.law_ = std::make_shared<Law>(Law{familyTable().makers[index]({found, arguments})});
@@ -276,7 +321,7 @@ Distribution Distribution::fromRecord(const Value& record) {
     if (argument != family.arguments.end()) {
       arguments[static_cast<std::size_t>(argument - family.arguments.begin())] = field.value;
     } else if (field.name != "distribution") {
-      refuseArguments(family, "has no argument '" + field.name + "'");
+      rejectArguments(family, "has no argument '" + field.name + "'");
     }
   }
   return of(family.name, arguments);

@@ -4,32 +4,6 @@
 
 namespace devs::detail {
 
-Arena::Arena(const Topology& topology)
-    : topology_(topology), behaviours_(topology.types.size()),
-      cells_(static_cast<Cell*>(::operator new(topology.cellCount * sizeof(Cell), cacheLine))) {}
-
-Arena::~Arena() {
-  for (ComponentId id = 1; id <= lastPlaced_; ++id) {
-    if (const ComponentRecord& component = topology_.components[id]; component.isAtomic()) {
-      Slot& slot = (*this)[component.slot];
-      slot.behaviour->destroy(slot.state());
-    }
-  }
-}
-
-void Arena::place(ComponentId atomic, const std::function<void(Slot&)>& fill) {
-  const ComponentRecord& component = topology_.components[atomic];
-  const AtomicType& type = *topology_.types[component.type];
-  auto& behaviour = behaviours_[component.type];
-  if (!behaviour) {
-    behaviour = type.behaviour(workspace_);
-  }
-  const Caller caller{atomic, component.firstOutput, static_cast<std::uint32_t>(component.ports->outputs.size())};
-  fill(*new (cells_.get() + component.slot) Slot{
-      .caller = caller, .confluence = component.confluence, .clock = type.info().clock, .behaviour = behaviour.get()});
-  lastPlaced_ = atomic;
-}
-
 Engine::Engine(NetworkPtr network, RunOptions options)
     : network_(std::move(network)), topology_(*network_->topology_), options_(std::move(options)), arena_(topology_) {
   if (options_.maxRounds == 0) {
@@ -41,18 +15,26 @@ Engine::Engine(NetworkPtr network, RunOptions options)
   for (const ComponentRecord& component : topology_.components) {
     streams_.emplace_back(options_.seed, options_.replication, component.stream);
   }
-  Caller unplaced{};
+  context_.streams_ = streams_.data();
+  listScannedSlots();
+  changes_ = topology_.canChange ? std::make_unique<Changes>(*network_, topology_) : nullptr;
   try {
     for (ComponentId id = 1; id < topology_.components.size(); ++id) {
       if (!topology_.components[id].isAtomic()) {
         continue;
       }
-      unplaced.id = id;
-      context_.caller_ = &unplaced;
+      blamed_.id = id;
+      context_.caller_ = &blamed_;
       arena_.place(id, [&](Slot& slot) {
         slot.behaviour->construct(slot.state(), {network_->parameters(id), context_, streams_[id]});
       });
-      scheduleFirst(topology_.components[id].slot);
+      markUnheardOutputs(id);
+      if (!topology_.components[id].isPrototype()) {
+        scheduleFirst(topology_.components[id].slot);
+      }
+    }
+    if (changes_) {
+      startStructure();
     }
   } catch (...) {
     fail();
@@ -62,7 +44,8 @@ Engine::Engine(NetworkPtr network, RunOptions options)
 
 Engine::Engine(const Engine& other)
     : network_(other.network_), topology_(other.topology_), options_(other.options_), arena_(topology_),
-      streams_(other.streams_), queue_(other.queue_), imminent_(other.imminent_), inputs_(other.inputs_),
+      streams_(other.streams_), scanned_(other.scanned_), queue_(other.queue_), imminent_(other.imminent_),
+      settling_(other.settling_), rounding_(other.rounding_), inputs_(other.inputs_),
       nextInputTime_(other.nextInputTime_), lastSent_(other.lastSent_), counts_(other.counts_),
       stopped_(other.stopped_), sawFarDeadline_(other.sawFarDeadline_) {
   if (other.failed_) {
@@ -71,15 +54,18 @@ Engine::Engine(const Engine& other)
   options_.log = nullptr;
   context_.outbox_ = other.context_.outbox_;
   prepareContext(other.now());
+  context_.streams_ = streams_.data();
   for (ComponentId id = 1; id < topology_.components.size(); ++id) {
     if (topology_.components[id].isAtomic()) {
-      arena_.place(id, [&original = other.slotOf(id)](Slot& slot) {
-        slot.last = original.last;
-        slot.deadline = original.deadline;
-        slot.behaviour->copy(slot.state(), original.state());
-      });
+      arena_.place(id, [&](Slot& slot) { Arena::copySlot(slot, other.arena_[topology_.components[id].slot]); });
+      markUnheardOutputs(id);
     }
   }
+  if (other.changes_) {
+    changes_ = std::make_unique<Changes>(*other.changes_);
+    arena_.copyMembers(other.arena_);
+  }
+  mostQueued_ = other.mostQueued_;
 }
 
 void Engine::prepareContext(Moment moment) {
@@ -87,15 +73,43 @@ void Engine::prepareContext(Moment moment) {
   context_.moment_ = moment;
   context_.resolution_ = topology_.resolution;
   context_.strict_ = options_.strict;
+  context_.streamCount_ = network_->componentCount();
+  mail_.isInOrder = topology_.canChange;
   firstNotedRound_ = std::min(firstNotedRound_, options_.maxRounds / 2);
 }
 
-const Slot& Engine::slotOf(ComponentId atomic) const {
-  const ComponentRecord& component = topology_.components.at(atomic);
+void Engine::listScannedSlots() {
+  constexpr std::size_t mostScanned = 12;
+  for (const ComponentRecord& component : topology_.components) {
+    if (component.isAtomic() && topology_.atomicCount <= mostScanned && !topology_.canChange) {
+      scanned_.push_back(component.slot);
+    }
+  }
+}
+
+void Engine::markUnheardOutputs(ComponentId atomic) {
+  constexpr std::uint32_t portsWithABit = 8;
+  if (const ComponentRecord& component = topology_.record(atomic); component.isAtomic() && !topology_.canChange) {
+    std::uint32_t unheard = 0;
+    for (PortIndex port = 0; port < std::min(component.outputCount, portsWithABit); ++port) {
+      const std::uint32_t output = component.firstOutput + port;
+      unheard |= topology_.routes[output].empty() && !taps_.hears(output) ? 1U << port : 0;
+    }
+    arena_[component.slot].caller.unheard = unheard;
+  }
+}
+
+const Slot* Engine::findSlot(ComponentId atomic) const {
+  const ComponentRecord& component = topology_.record(atomic);
   if (!component.isAtomic()) {
     throw std::invalid_argument(network_->path(atomic) + " is not an atomic");
   }
-  return arena_[component.slot];
+  if (!changes_) {
+    return &arena_[component.slot];
+  }
+  const Membership& membership = changes_->membership;
+  const bool isShown = membership.exists(atomic) || (changes_->showsLeavers && membership.find(atomic) != nullptr);
+  return isShown ? &arena_[membership.slotOf(atomic)] : nullptr;
 }
 
 RunError Engine::errorAt(const std::string& cause, std::vector<ComponentId> culprits, int line) const {
@@ -116,15 +130,21 @@ RunError Engine::errorAt(const std::string& cause, std::vector<ComponentId> culp
 void Engine::fail() {
   failed_ = true;
   const Caller* caller = std::exchange(context_.caller_, nullptr);
-  if (caller == nullptr) {
+  try {
     throw;
+  } catch (const MemoryLimitPassed&) {
+    rejectForMemory(true);
+  } catch (const std::bad_alloc&) {
+    rejectForMemory(false);
+  } catch (...) {
+    if (caller == nullptr) {
+      throw;
+    }
   }
   try {
     throw;
   } catch (const ScriptError& error) {
     throw errorAt(error.what(), {caller->id}, error.line());
-  } catch (const std::bad_alloc&) {
-    throw errorAt("out of memory", {caller->id});
   } catch (const std::exception& error) {
     throw errorAt(error.what(), {caller->id});
   } catch (...) {
@@ -137,7 +157,7 @@ void Engine::inject(Input input) {
   if (input.moment <= now() || input.moment.time >= tooFar) {
     throw std::invalid_argument("an input must come after the last round, and no later than the last tick");
   }
-  if (input.port.side == Side::Output || input.value.isNone()) {
+  if (input.port.side == Side::Output || input.value.isNone() || network_->isLink(input.port)) {
     throw std::invalid_argument("an input needs a value, and an input port or a live parameter");
   }
   static_cast<void>(network_->portName(input.port));
@@ -152,41 +172,63 @@ void Engine::inject(Input input) {
 
 void Engine::refillQueue() {
   queue_.restart(now().time);
-  for (const ComponentRecord& component : topology_.components) {
-    if (component.isAtomic()) {
-      if (const Ticks deadline = arena_[component.slot].deadline; deadline > now().time && deadline < tooFar) {
-        queue_.push({deadline, component.slot});
-      }
+  arena_.forEachSlot([&](SlotOffset offset, const Slot& slot) {
+    if (slot.deadline > now().time && slot.deadline < tooFar) {
+      queue_.push({slot.deadline, offset});
     }
-  }
+  });
+  mostQueued_ = std::max(mostQueued_, 4 * queue_.size());
 }
 
 Ticks Engine::nextTime() const {
   if (inStep()) {
     return now().time;
   }
-  const Ticks next = std::min(nextInputTime_, queue_.earliestWhere([&](const DeadlineQueue::Entry& entry) {
-    return arena_[entry.slot].deadline == entry.time;
-  }));
+  const auto isCurrent = [&](const DeadlineQueue::Entry& entry) { return arena_[entry.slot].deadline == entry.time; };
+  const Ticks next =
+      std::min(nextInputTime_, scanned_.empty() ? queue_.earliestWhere(isCurrent) : scanDeadlines().earliest);
   return next == never && !atomicsDueTooFar().empty() ? tooFar : next;
 }
 
 std::vector<ComponentId> Engine::atomicsDueTooFar() const {
   std::vector<ComponentId> atomics;
-  for (ComponentId id = 1; sawFarDeadline_ && id < topology_.components.size(); ++id) {
-    if (topology_.components[id].isAtomic() && slotOf(id).deadline == tooFar) {
-      atomics.push_back(id);
-    }
+  if (sawFarDeadline_) {
+    arena_.forEachSlot([&](SlotOffset /*offset*/, const Slot& slot) {
+      if (slot.deadline == tooFar) {
+        atomics.push_back(slot.caller.id);
+      }
+    });
   }
   return atomics;
 }
 
-void Engine::refuseFarDeadlines() const {
+void Engine::validateFarDeadlines() const {
   if (auto atomics = atomicsDueTooFar(); !atomics.empty()) {
     throw errorAt("the only deadlines left are beyond the last tick, " + topology_.resolution.format(tooFar - 1) +
                       ". Choose a coarser resolution, give the run an end time, or write inf for never",
                   std::move(atomics));
   }
+}
+
+/// A run with no end would never get its verdict, so that gets it every million steps.
+bool Engine::isTimeToJudgeRounding() const {
+  constexpr std::uint64_t stepsBetween = 1'000'000;
+  if (inStep()) {
+    return false;
+  }
+  if (stopped_ || (options_.until == never && counts_.steps % stepsBetween == 0)) {
+    return true;
+  }
+  const Ticks next = nextTime();
+  return next == never || next > options_.until;
+}
+
+void Engine::judgeRounding() const {
+  if (!isTimeToJudgeRounding()) {
+    return;
+  }
+  const ComponentId atomic = rounding_.firstDistorted();
+  throw errorAt(rounding_.describe(atomic, topology_.resolution), {atomic});
 }
 
 } // namespace devs::detail

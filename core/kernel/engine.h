@@ -1,43 +1,26 @@
 #pragma once
 
+#include "arena.h"
+#include "changes.h"
 #include "deadline_queue.h"
 #include "mail.h"
+#include "rounding.h"
+#include "taps.h"
 #include "topology.h"
 
 #include <devs/simulator.h>
 
 #include <map>
 #include <new>
+#include <queue>
 
 namespace devs::detail {
 
-/// The slots and states of every atomic in one block, and the behaviours that they point to.
-class Arena {
-public:
-  explicit Arena(const Topology& topology);
-  Arena(const Arena&) = delete;
-  Arena& operator=(const Arena&) = delete;
-  ~Arena();
+class MemoryLimitPassed : public std::bad_alloc {};
 
-  Slot& operator[](SlotOffset offset) const { return *std::launder(reinterpret_cast<Slot*>(cells_.get() + offset)); }
-  /// Makes an atomic's slot and has `fill` make its state. Atomics are placed in the order of their ids.
-  void place(ComponentId atomic, const std::function<void(Slot&)>& fill);
-
-private:
-  static constexpr std::align_val_t cacheLine{64};
-  struct Release {
-    void operator()(Cell* cells) const { ::operator delete(cells, cacheLine); }
-  };
-
-  const Topology& topology_;
-  Workspace workspace_;
-  std::vector<std::unique_ptr<Behaviour>> behaviours_;
-  std::unique_ptr<Cell, Release> cells_;
-  ComponentId lastPlaced_ = rootComponent;
-};
-
-/// The inside of a Simulator. rounds.cpp has the hot loop, report.cpp all that is done for observers, and
-/// zero_time_loop.cpp the diagnosis of a step that does not end.
+/// The inside of a Simulator. rounds.cpp has the hot loop, report.cpp all that is done for observers and taps,
+/// zero_time_loop.cpp the diagnosis of a step that does not end, memory_watch.cpp the limit on memory, and changes.cpp
+/// and changing_routes.cpp what a network needs if it can change.
 class Engine {
 public:
   Engine(NetworkPtr network, RunOptions options);
@@ -53,10 +36,11 @@ public:
 
   [[nodiscard]] Moment now() const { return context_.moment_; }
   [[nodiscard]] bool inStep() const {
-    return !imminent_.empty() || !context_.outbox_.empty() || nextInputTime_ == now().time;
+    return !imminent_.empty() || outputWaits() || !settling_.empty() || nextInputTime_ == now().time;
   }
   [[nodiscard]] Ticks nextTime() const;
-  [[nodiscard]] const Slot& slotOf(ComponentId atomic) const;
+  /// Null if it does not exist now.
+  [[nodiscard]] const Slot* findSlot(ComponentId atomic) const;
   [[nodiscard]] RunError errorAt(const std::string& cause, std::vector<ComponentId> culprits, int line = 0) const;
 
 private:
@@ -64,6 +48,7 @@ private:
   friend class devs::Environment;
   friend class devs::Output;
   friend class devs::Context;
+  friend class devs::Structure;
 
   /// A message on its way to a live parameter.
   struct Setting {
@@ -77,37 +62,102 @@ private:
   };
 
   void prepareContext(Moment moment);
-  void setStrict(bool strict) { context_.strict_ = options_.strict = strict; }
+  void listScannedSlots();
+  void markUnheardOutputs(ComponentId atomic);
+  [[nodiscard]] bool outputWaits() const { return !context_.outbox_.empty() || context_.skipped_ > 0; }
+  void setStrict(bool strict) {
+    options_.strict = strict;
+    context_.strict_ = strict;
+  }
   /// Call while handling an exception: rethrows it as a RunError if an atomic threw it.
   [[noreturn]] void fail();
   void refillQueue();
   [[nodiscard]] std::vector<ComponentId> atomicsDueTooFar() const;
-  void refuseFarDeadlines() const;
+  void validateFarDeadlines() const;
+  [[nodiscard]] bool isTimeToJudgeRounding() const;
+
+  /// What the atomics say that they have allocated.
+  struct Holdings {
+    std::size_t total = 0;
+    std::size_t most = 0;
+    ComponentId holder = rootComponent;
+  };
+  [[nodiscard]] Holdings holdings() const;
+  [[nodiscard]] std::size_t bytesOfMail() const;
+  /// Throws MemoryLimitPassed.
+  void watchMemory();
+  [[noreturn]] void rejectForMemory(bool passedLimit);
 
   bool beginRound(Ticks limit);
   bool beginStep(Ticks limit);
+  /// The earliest deadline among `scanned_`, and the first and last to have it.
+  struct Scan {
+    Ticks earliest = never;
+    SlotOffset first = 0;
+    SlotOffset last = 0;
+  };
+  [[nodiscard]] Scan scanDeadlines() const;
+  void takeDue(Ticks time, const Scan& scan);
+  void passEmptyRound();
+  void judgeRounding() const;
   void prefetchDeliveries();
   void fire();
   void admitInputs();
   void deliver();
+  void addToBag(SlotOffset offset, Mail::Link link, std::uint32_t position);
   void growLinks(std::size_t needed);
   void deliverElsewhere(Route route, std::uint32_t message);
   void applySettings();
   void receive();
+  void deliverInBags();
+  [[nodiscard]] bool areDirect(std::span<const Route> routes) const;
+  bool handOver();
+  void closeRound(std::int64_t transitions);
+  void finishInternal(SlotOffset offset, Slot& slot);
+  void runExternal(SlotOffset offset, Slot& slot, const Bag& bag);
   Ticks confluent(Slot& slot, const Bag& bag);
   void schedule(SlotOffset offset, Slot& slot, Ticks advance);
   void scheduleFirst(SlotOffset offset);
-  [[noreturn]] void refuseNegative(Ticks advance) const;
+  void waitToSettle(SlotOffset offset, Slot& slot, Ticks advance);
+  void wakeSettled();
+  void forgetOldWaits();
   [[nodiscard]] std::span<const Route> routesOf(const Emission& message) const {
     return message.sender == rootComponent ? injected_[message.output].routes : topology_.routes[message.output];
   }
 
+  void runChangingRound();
+  void putActiveInBagOrder();
+  void takeMessagesBeforeChanges();
+  void routeMessages();
+  void followCouplings(std::uint32_t message);
+  void fillBagsAsRouted();
+  void request(decltype(Changes::Request::change) change);
+  void requestWiring(std::string_view from, std::string_view to, bool couples);
+  void startStructure();
+  /// What `work` throws fails the run in `culprit`.
+  void blaming(ComponentId culprit, const std::function<void()>& work);
+  void applyChanges();
+  void addMember(ComponentId member, std::span<const Field> given);
+  void seat(ComponentId atomic, std::span<const Field> given, Membership::Seat& seat);
+  void forEachPart(ComponentId member, const std::function<void(ComponentId)>& visit) const;
+  void removeMember(ComponentId member);
+  void freeLeavers();
+
   [[nodiscard]] bool isWatched() const;
+  void orderMessages();
+  void sampleRound();
+  void sampleHandOver(const Emission& message, std::span<const Route> routes);
+  void sampleMessage(const Emission& message);
+  void sampleVariables(SlotOffset offset);
   void describeRound();
+  void describeTransitions();
   void report();
+  void reportBetween(const Slot& slot);
 
   void noteSenders();
-  [[noreturn]] void refuseEndlessStep(const std::string& symptom, const std::string& setting) const;
+  /// Senders and receivers of the messages from `since` on.
+  [[nodiscard]] std::vector<std::pair<ComponentId, ComponentId>> deliveriesSince(Moment since) const;
+  [[noreturn]] void rejectEndlessStep(const std::string& symptom, const std::string& setting) const;
 
   NetworkPtr network_;
   const Topology& topology_;
@@ -118,11 +168,18 @@ private:
   /// The handle that observers are given. It changes when that is moved.
   const Simulator* owner_ = nullptr;
 
+  /// In a small network, looking at every deadline is quicker than keeping a queue. Empty in any other.
+  std::vector<SlotOffset> scanned_;
   DeadlineQueue queue_;
-  bool outgrowsCache_ = topology_.components.size() > 8192;
+  std::size_t mostQueued_ = 4 * topology_.components.size() + 4096;
+  bool outgrowsCache_ = topology_.components.size() > 8192 && !topology_.canChange;
   std::vector<const Slot*> upcoming_;
   /// Those due in the next round. They never enter the queue.
   std::vector<SlotOffset> imminent_;
+  /// Those that wait for the instant to settle, by stage. Between rounds the first is current; others may not be.
+  using Wait = std::pair<Ticks, SlotOffset>;
+  std::priority_queue<Wait, std::vector<Wait>, std::greater<>> settling_;
+  Rounding rounding_;
   /// Those making a transition in this round: the imminent, then the others that have a bag.
   std::vector<SlotOffset> active_;
   Mail mail_;
@@ -135,6 +192,11 @@ private:
   /// Shorter steps, which are nearly all, pay nothing for that record.
   std::uint32_t firstNotedRound_ = 8;
 
+  /// In transitions.
+  std::int64_t workUntilLook_ = 0;
+  std::int64_t workBetweenLooks_ = 0;
+  std::size_t memoryAtLastLook_ = 0;
+
   Counts counts_;
   bool stopped_ = false;
   bool failed_ = false;
@@ -146,13 +208,47 @@ private:
     std::optional<std::vector<ComponentId>> components;
   };
   void updateWatched();
+  Taps taps_{topology_};
+  /// Those whose parameters were set in this round.
+  std::vector<SlotOffset> reconfigured_;
   std::vector<Subscription> subscriptions_;
   bool watchesAll_ = false;
   std::vector<std::uint8_t> watched_;
+  /// How many of an observed round's messages were set in the round before.
+  std::size_t waitingMessages_ = 0;
   std::vector<std::uint32_t> sentOrder_;
   std::vector<Round::Sent> sent_;
   std::vector<Round::Received> received_;
   std::vector<Round::Transition> transitions_;
+
+  /// Null unless the network can change.
+  std::unique_ptr<Changes> changes_;
+  /// Stands for an atomic that has no slot yet, or is not running.
+  Caller blamed_{};
+  std::vector<Emission> ordered_;
+  std::vector<std::pair<Endpoint, std::size_t>> pendingPorts_;
+  std::vector<Endpoint> targets_;
 };
+
+[[gnu::always_inline]] inline void Engine::addToBag(SlotOffset offset, Mail::Link link, std::uint32_t position) {
+  Slot& receiver = arena_[offset];
+  if (receiver.bagSize++ == 0 && !receiver.imminent) {
+    active_.push_back(offset);
+  }
+  link.next = std::exchange(receiver.chain, position);
+  mail_.links[position] = link;
+}
+
+[[gnu::always_inline]] inline Engine::Scan Engine::scanDeadlines() const {
+  Scan scan;
+  for (const SlotOffset offset : scanned_) {
+    const Ticks deadline = arena_[offset].deadline;
+    scan.first = deadline < scan.earliest ? offset : scan.first;
+    scan.last = deadline <= scan.earliest ? offset : scan.last;
+    scan.earliest = std::min(scan.earliest, deadline);
+  }
+  scan.earliest = scan.earliest == tooFar ? never : scan.earliest;
+  return scan;
+}
 
 } // namespace devs::detail

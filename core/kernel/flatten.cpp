@@ -48,8 +48,12 @@ public:
 
     countRoutes();
     // A dead end may still branch without limit, so it is cut before any route is followed.
-    topology_.couplings = distinctItems(topology_.couplings, [&](Node node) { return routeCounts_[node] > 0; });
+    Rows<Node> whole = std::move(topology_.couplings);
+    topology_.couplings = distinctItems(whole, [&](Node node) { return routeCounts_[node] > 0; });
     listRoutes();
+    if (topology_.canChange) {
+      topology_.couplings = std::move(whole);
+    }
   }
 
 private:
@@ -79,11 +83,11 @@ private:
       }
     }
     if (const auto stuck = std::ranges::find_if(uncounted, std::identity{}); stuck != uncounted.end()) {
-      refuseCycle(static_cast<Node>(stuck - uncounted.begin()), uncounted);
+      rejectCycle(static_cast<Node>(stuck - uncounted.begin()), uncounted);
     }
   }
 
-  [[noreturn]] void refuseCycle(Node node, const std::vector<std::uint32_t>& uncounted) const {
+  [[noreturn]] void rejectCycle(Node node, const std::vector<std::uint32_t>& uncounted) const {
     std::vector<bool> seen(topology_.nodeCount);
     while (!seen[node]) {
       seen[node] = true;

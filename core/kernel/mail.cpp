@@ -6,21 +6,17 @@ namespace devs {
 
 const Message* detail::Mail::gather(std::uint32_t chain, std::uint32_t size) {
   gathered_.clear();
-  if (size == 1) {
-    gathered_.push_back({links[chain].port, messages[links[chain].message].value});
-    return gathered_.data();
-  }
   order_.resize(size);
   for (; size > 0; chain = links[chain].next) {
     order_[--size] = chain;
   }
   // Links were made message by message, so within one sender their own order is the right one.
   const auto rank = [&](std::uint32_t link) { return std::pair(messages[links[link].message].sender, link); };
-  if (!std::ranges::is_sorted(order_, {}, rank)) {
+  if (!isInOrder && !std::ranges::is_sorted(order_, {}, rank)) {
     std::ranges::sort(order_, {}, rank);
   }
   for (const std::uint32_t link : order_) {
-    gathered_.push_back({links[link].port, messages[links[link].message].value});
+    gathered_.push_back(messageAt(link));
   }
   return gathered_.data();
 }
@@ -29,14 +25,6 @@ const Message* Bag::gather() const { return messages_ = size_ == 0 ? nullptr : m
 
 std::size_t Bag::count(PortIndex port) const {
   return static_cast<std::size_t>(std::ranges::count(*this, port, &Message::port));
-}
-
-const Value* Bag::last(PortIndex port) const {
-  const Value* found = nullptr;
-  for (const Message& message : *this) {
-    found = message.port == port ? &message.value : found;
-  }
-  return found;
 }
 
 } // namespace devs

@@ -13,21 +13,27 @@ public:
   struct Link {
     std::uint32_t message;
     PortIndex port;
-    std::uint32_t next;
+    std::uint32_t next = 0;
   };
 
   /// In the order emitted. Input from outside has the root as its sender, which puts it first in a bag.
   std::vector<Emission> messages;
   /// Grows but never shrinks: delivery keeps its own count of those in use.
   std::vector<Link> links;
+  /// Set where `messages` are put in bag order before they are delivered.
+  bool isInOrder = false;
 
+  [[nodiscard]] Message messageAt(std::uint32_t link) const {
+    const Emission& message = messages[links[link].message];
+    return {links[link].port, message.value, message.sender};
+  }
   Bag bagOf(const Slot& slot) { return {*this, slot.chain, slot.bagSize}; }
   /// The messages of a chain in bag order, valid until the next call.
   const Message* gather(std::uint32_t chain, std::uint32_t size);
 
   /// Whether one message comes before another in a bag.
   [[nodiscard]] bool precedes(std::uint32_t one, std::uint32_t other) const {
-    return std::pair(messages[one].sender, one) < std::pair(messages[other].sender, other);
+    return isInOrder ? one < other : std::pair(messages[one].sender, one) < std::pair(messages[other].sender, other);
   }
 
 private:

@@ -1,5 +1,7 @@
 #include "topology.h"
 
+#include <devs/wiring.h>
+
 #include <algorithm>
 #include <set>
 #include <unordered_map>
@@ -25,6 +27,8 @@ struct NetworkBuilder::Draft {
   std::set<const Ports*, ByContents> portSets;
   std::unordered_map<const AtomicType*, Precedent> precedents;
   std::vector<Value> values;
+  /// By parent: the array that still lacks members.
+  std::unordered_map<ComponentId, std::uint32_t> openArrays;
 
   const std::string* intern(std::string_view name) {
     if (const auto found = names.find(name); found != names.end()) {
@@ -41,18 +45,80 @@ struct NetworkBuilder::Draft {
     return *portSets.insert(&topology->portSets.emplace_back(ports)).first;
   }
 
-  detail::ComponentRecord& add(ComponentId parent, std::string_view name, const Ports* ports, std::size_t parameters,
-                               const std::optional<std::string>& stream) {
+  void validatePlace(ComponentId parent, std::string_view name) const {
     if (parent >= topology->components.size() || topology->components[parent].isAtomic()) {
       throw std::invalid_argument("the parent of '" + std::string(name) + "' is not a coupled component");
     }
     if (name.empty() || name.find_first_of("/.") != std::string_view::npos) {
       throw std::invalid_argument("'" + std::string(name) + "' is no name: it must be a text without '/' or '.'");
     }
-    const std::uint64_t seed = Random::substream(topology->components[parent].stream, stream ? *stream : name);
+  }
+
+  detail::ComponentRecord& add(ComponentId parent, std::string_view name, const Ports* ports, std::size_t parameters,
+                               const std::optional<std::string>& stream) {
+    validatePlace(parent, name);
+    const auto id = static_cast<ComponentId>(topology->components.size());
     const detail::Node firstNode =
         claim(topology->nodeCount, ports->inputs.size() + ports->outputs.size() + parameters);
-    return topology->components.emplace_back(detail::ComponentRecord{intern(name), ports, seed, parent, firstNode});
+    auto& record =
+        topology->components.emplace_back(detail::ComponentRecord{intern(name), ports, 0, parent, firstNode});
+    joinArray(id, record);
+    const Array* array = network->arrayOf(id);
+    if (array != nullptr && array->isPopulation) {
+      addPrototypePart(id, topology->populations.size() - 1);
+    } else if (network->isPrototype(parent)) {
+      addPrototypePart(id, topology->partOf(parent).population);
+    }
+    const std::string streamName(stream ? *stream : name);
+    setStream(id, {&streamName, 1});
+    return record;
+  }
+
+  void joinArray(ComponentId id, detail::ComponentRecord& record) {
+    if (const auto open = openArrays.find(record.parent); open != openArrays.end()) {
+      record.array = open->second;
+      Array& array = topology->arrays[record.array];
+      array.members.push_back(id);
+      if (array.isPopulation || array.members.size() == array.shape.count()) {
+        openArrays.erase(open);
+      }
+    }
+  }
+
+  void addPrototypePart(ComponentId id, std::size_t population) {
+    std::vector<ComponentId>& parts = topology->populations[population].parts;
+    topology->components[id].part = static_cast<std::uint32_t>(topology->prototypeParts.size());
+    topology->prototypeParts.push_back(
+        {id, static_cast<std::uint32_t>(population), static_cast<std::uint32_t>(parts.size()), {}});
+    parts.push_back(id);
+  }
+
+  void setStream(ComponentId id, std::span<const std::string> streamNames) {
+    detail::ComponentRecord& record = topology->components.at(id);
+    Indices indices;
+    if (const Array* array = network->arrayOf(id)) {
+      const bool isLast = array->members.back() == id;
+      const auto number = isLast ? static_cast<std::uint32_t>(array->members.size()) : network->numberOf(id);
+      indices = array->isPopulation ? Indices{anyIndex} : array->shape.indicesOf(number);
+      streamNames = streamNames.empty() ? std::span(&array->name, 1) : streamNames;
+    }
+    record.stream = detail::streamWithin(topology->components[record.parent].stream, streamNames, std::move(indices));
+    if (record.isPrototype()) {
+      topology->prototypeParts[record.part].streamNames.assign(streamNames.begin(), streamNames.end());
+    }
+  }
+
+  void addArray(Array array) {
+    validatePlace(array.parent, array.name);
+    const auto index = static_cast<std::uint32_t>(topology->arrays.size());
+    if (array.shape.sizes.empty() || openArrays.contains(array.parent) ||
+        !topology->arraysByName.try_emplace({array.parent, array.name}, index).second) {
+      throw std::invalid_argument("the array '" + array.name + "' needs a size, and a name and a place of its own");
+    }
+    if (array.isPopulation || array.shape.count() > 0) {
+      openArrays.emplace(array.parent, index);
+    }
+    topology->arrays.push_back(std::move(array));
   }
 
   /// Advances a 32-bit counter, and returns where it stood.
@@ -63,36 +129,19 @@ struct NetworkBuilder::Draft {
     return std::exchange(counter, counter + static_cast<std::uint32_t>(amount));
   }
 
-  void fillValues(const TypeInfo& info, std::span<const Field> given) {
-    values.clear();
-    for (const ParameterSpec& spec : info.parameters) {
-      values.push_back(spec.defaultValue);
-    }
-    for (const Field& field : given) {
-      const auto spec = std::ranges::find(info.parameters, field.name, &ParameterSpec::name);
-      if (spec == info.parameters.end()) {
-        throw ParameterError(field.name, "is not one of those of '" + info.name + "'");
-      }
-      checkParameter(*spec, field.value);
-      values[static_cast<std::size_t>(spec - info.parameters.begin())] = field.value;
-    }
-  }
-
-  /// Equal values may still differ to a script, as 1 and 1.0 do, so only plain ones of one kind count.
   [[nodiscard]] bool valuesRepeat(const Precedent& precedent) const {
     const auto stored = std::span(topology->parameters).subspan(precedent.firstParameter, values.size());
-    return std::ranges::equal(values, stored, [](const Value& one, const Value& other) {
-      return one.kind() == other.kind() && !one.isList() && !one.isRecord() && one == other;
-    });
+    return std::ranges::equal(values, stored, identical);
   }
 
   const Precedent& configure(const AtomicTypePtr& type, std::span<const Field> given) {
-    fillValues(type->info(), given);
+    detail::fillParameters(type->info(), given, values);
     const auto [entry, isNew] = precedents.try_emplace(type.get());
     Precedent& precedent = entry->second;
     if (isNew) {
       precedent.type = static_cast<std::uint32_t>(topology->types.size());
       topology->types.push_back(type);
+      topology->canChange = topology->canChange || type->info().changesStructure;
     }
     if (precedent.ports == nullptr || !valuesRepeat(precedent)) {
       precedent.ports = intern(type->ports({type->info().parameters, values}));
@@ -100,6 +149,23 @@ struct NetworkBuilder::Draft {
       topology->parameters.insert(topology->parameters.end(), values.begin(), values.end());
     }
     return precedent;
+  }
+
+  void validateNamesDiffer() const {
+    std::vector<const std::string*> siblings;
+    for (ComponentId parent = 0; parent < topology->children.size(); ++parent) {
+      siblings.clear();
+      for (const ComponentId child : topology->children[parent]) {
+        if (const Array* array = network->arrayOf(child); array == nullptr || array->members.front() == child) {
+          siblings.push_back(topology->components[child].name);
+        }
+      }
+      // Each name is stored once, so its address stands for it.
+      std::ranges::sort(siblings);
+      if (const auto repeated = std::ranges::adjacent_find(siblings); repeated != siblings.end()) {
+        throw std::invalid_argument("two components of " + network->path(parent) + " are named '" + **repeated + "'");
+      }
+    }
   }
 
   /// The coupled component inside which a coupling starts or ends at `end`.
@@ -112,10 +178,12 @@ struct NetworkBuilder::Draft {
   }
 };
 
-NetworkBuilder::NetworkBuilder(Resolution resolution, const Ports& rootPorts) : draft_(std::make_unique<Draft>()) {
+NetworkBuilder::NetworkBuilder(Resolution resolution, const Ports& rootPorts, const Calendar& calendar)
+    : draft_(std::make_unique<Draft>()) {
   auto topology = std::make_unique<detail::Topology>();
   draft_->topology = topology.get();
   topology->resolution = resolution;
+  topology->calendar = calendar;
   topology->components.push_back({draft_->intern(""), draft_->intern(rootPorts), 0, rootComponent, 0});
   Draft::claim(topology->nodeCount, rootPorts.inputs.size() + rootPorts.outputs.size());
   draft_->network = std::shared_ptr<Network>(new Network(std::move(topology)));
@@ -148,12 +216,39 @@ ComponentId NetworkBuilder::addAtomic(ComponentId parent, std::string_view name,
   auto& record = draft_->add(parent, name, configured.ports, info.parameters.size(), options.stream);
   record.type = configured.type;
   record.firstParameter = configured.firstParameter;
-  record.firstOutput = Draft::claim(topology.outputCount, configured.ports->outputs.size());
+  record.outputCount = static_cast<std::uint32_t>(configured.ports->outputs.size());
+  record.firstOutput = Draft::claim(topology.outputCount, record.outputCount);
   constexpr std::size_t cell = sizeof(detail::Cell);
-  record.slot = Draft::claim(topology.cellCount, (sizeof(detail::Slot) + info.stateSize + cell - 1) / cell);
+  record.slot = Draft::claim(topology.cellCount,
+                             (sizeof(detail::Slot) + std::max(info.stateSize, sizeof(void*)) + cell - 1) / cell);
   record.confluence = confluence;
-  ++topology.atomicCount;
-  return draft().componentCount() - 1;
+  const ComponentId id = draft().componentCount() - 1;
+  topology.atomicCount += record.isPrototype() ? topology.populations[topology.partOf(id).population].firstSize : 1;
+  return id;
+}
+
+void NetworkBuilder::addArray(ComponentId parent, std::string_view name, ArrayShape shape) {
+  draft_->addArray({parent, std::string(name), std::move(shape)});
+}
+
+void NetworkBuilder::addPopulation(ComponentId parent, std::string_view name, std::uint32_t size,
+                                   MemberParameters parameters) {
+  draft_->validatePlace(parent, name);
+  if (draft().isPrototype(parent)) {
+    throw std::invalid_argument("a member of a population cannot hold the population '" + std::string(name) + "'");
+  }
+  draft_->addArray({parent, std::string(name), {{size}}, true});
+  draft_->topology->populations.push_back({.firstSize = size, .parameters = std::move(parameters)});
+  draft_->topology->canChange = true;
+}
+
+void NetworkBuilder::coupleAtStart(ComponentId parent, std::string from, std::string to) {
+  draft_->topology->startCouplings.push_back({parent, std::move(from), std::move(to)});
+  draft_->topology->canChange = true;
+}
+
+void NetworkBuilder::setStreamPath(ComponentId component, std::span<const std::string> names) {
+  draft_->setStream(component, names);
 }
 
 void NetworkBuilder::couple(Endpoint from, Endpoint to) {
@@ -186,8 +281,13 @@ void NetworkBuilder::couple(ComponentId parent, ComponentId from, std::string_vi
 
 NetworkPtr NetworkBuilder::build() {
   const std::unique_ptr<Draft> spent = std::move(draft_);
+  if (!spent->openArrays.empty()) {
+    throw std::invalid_argument("an array lacks some of its members");
+  }
   spent->topology->components.shrink_to_fit();
   detail::flatten(*spent->network, *spent->topology, spent->couplings);
+  spent->validateNamesDiffer();
+  Wiring(*spent->network, *spent->topology).run();
   return spent->network;
 }
 

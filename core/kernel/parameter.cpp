@@ -1,4 +1,7 @@
+#include "negative_draws.h"
+
 #include <devs/distribution.h>
+#include <devs/expression.h>
 #include <devs/parameter.h>
 
 #include <algorithm>
@@ -7,7 +10,7 @@
 namespace devs {
 namespace {
 
-[[noreturn]] void refuseValue(const std::string& wanted, const Value& value) {
+[[noreturn]] void rejectValue(const std::string& wanted, const Value& value) {
   throw std::invalid_argument("expected " + wanted + ", not " + toJson(value));
 }
 
@@ -22,15 +25,15 @@ std::string listed(const std::vector<std::string>& names) {
 void checkRange(const ParameterSpec& spec, const Value& value) {
   const double number = value.number();
   if (std::isnan(number)) {
-    refuseValue("a number", value);
+    rejectValue("a number", value);
   }
   // The smallest positive double as a minimum is how a block says "above zero".
   if (number < spec.minimum) {
     const bool aboveZero = spec.minimum > 0 && spec.minimum <= std::numeric_limits<double>::min();
-    refuseValue(aboveZero ? "a number above 0" : "at least " + toText(spec.minimum), value);
+    rejectValue(aboveZero ? "a number above 0" : "at least " + toText(spec.minimum), value);
   }
   if (number > spec.maximum) {
-    refuseValue("at most " + toText(spec.maximum), value);
+    rejectValue("at most " + toText(spec.maximum), value);
   }
 }
 
@@ -38,21 +41,33 @@ void checkDuration(const ParameterSpec& spec, const Value& value) {
   if (value.isNumber()) {
     checkRange(spec, value);
     if (value.number() < 0) {
-      refuseValue("at least 0", value);
+      rejectValue("at least 0", value);
     }
   } else if (value.find("distribution") != nullptr) {
     Distribution::fromRecord(value);
+    detail::validateNegativeDraws(value);
+  } else if (const Value* expression = value.find("expression"); expression != nullptr && value.values().size() == 1) {
+    try {
+      const Expression compiled(expression->text());
+    } catch (const std::invalid_argument& error) {
+      throw std::invalid_argument(std::string("the expression ") + error.what());
+    }
   } else if (const Value* name = value.find("attribute");
-             name == nullptr || !name->isText() || value.fields().size() != 1) {
-    refuseValue(R"(a number, {"attribute": name} or {"distribution": family, ...})", value);
+             name == nullptr || !name->isText() || value.values().size() != 1) {
+    rejectValue(R"(a number, {"attribute": name}, {"distribution": family, ...} or {"expression": text})", value);
   }
 }
 
 void checkTable(const ParameterSpec& spec, const Value& value) {
+  const auto isValid = [&](std::span<const Value> cells) {
+    const bool startsWithTime = spec.meaning == Meaning::Timetable && cells.front().isText() &&
+                                Calendar::lengthOfTime(cells.front().text()) > 0;
+    return std::ranges::all_of(cells.subspan(startsWithTime ? 1 : 0), &Value::isNumber);
+  };
   for (const Value& row : value.items()) {
     if (!row.isList() || row.items().size() != spec.choices.size() ||
-        !std::ranges::all_of(row.items(), &Value::isNumber)) {
-      refuseValue("rows of numbers [" + listed(spec.choices) + "]", row);
+        (!spec.choices.empty() && !isValid(row.items()))) {
+      rejectValue("rows of numbers [" + listed(spec.choices) + "]", row);
     }
   }
 }
@@ -65,23 +80,29 @@ void checkKind(const ParameterSpec& spec, const Value& value) {
   case ParameterKind::Boolean:
     return static_cast<void>(value.boolean());
   case ParameterKind::Integer:
+    if (spec.meaning == Meaning::Unbounded && value == std::numeric_limits<double>::infinity()) {
+      return;
+    }
     if (value != spec.defaultValue) {
       static_cast<void>(value.integer());
     }
     return checkRange(spec, value);
   case ParameterKind::Real:
+    if (value.isText() && value == spec.defaultValue) {
+      return;
+    }
     return checkRange(spec, value);
   case ParameterKind::Text:
     return static_cast<void>(value.text());
   case ParameterKind::Choice:
     if (!value.isText() || std::ranges::find(spec.choices, value.text()) == spec.choices.end()) {
-      refuseValue("one of " + listed(spec.choices), value);
+      rejectValue("one of " + listed(spec.choices), value);
     }
     return;
   case ParameterKind::List:
     return static_cast<void>(value.items());
   case ParameterKind::Record:
-    return static_cast<void>(value.fields());
+    return static_cast<void>(value.values());
   case ParameterKind::Duration:
     return checkDuration(spec, value);
   case ParameterKind::Table:

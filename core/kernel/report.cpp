@@ -23,7 +23,7 @@ void Engine::updateWatched() {
   watchesAll_ = false;
   watched_.assign(topology_.components.size(), 0);
   for (const Subscription& subscription : subscriptions_) {
-    if (!subscription.components) {
+    if (!subscription.components || topology_.canChange) {
       watchesAll_ = true;
       continue;
     }
@@ -44,13 +44,67 @@ bool Engine::isWatched() const {
   return watched != 0;
 }
 
-void Engine::describeRound() {
+void Engine::orderMessages() {
   sentOrder_.resize(mail_.messages.size());
   std::iota(sentOrder_.begin(), sentOrder_.end(), 0);
   if (!std::ranges::is_sorted(mail_.messages, {}, &Emission::sender)) {
     std::ranges::sort(sentOrder_, [&](std::uint32_t one, std::uint32_t other) { return mail_.precedes(one, other); });
   }
+}
 
+inline void Engine::sampleMessage(const Emission& message) {
+  if (message.sender == rootComponent) [[unlikely]] {
+    taps_.samplePassage(injected_[message.output].port, now(), message.value);
+  } else if (taps_.hears(message.output)) {
+    taps_.sampleOutput(message.output, now(), message.value);
+  }
+}
+
+inline void Engine::sampleVariables(SlotOffset offset) {
+  if (const Slot& slot = arena_[offset]; taps_.watches(slot.caller.id)) {
+    context_.caller_ = &slot.caller;
+    taps_.sampleVariables(slot, now());
+    context_.caller_ = nullptr;
+  }
+}
+
+void Engine::sampleRound() {
+  if (changes_) {
+    for (const auto& [port, message] : changes_->passed) {
+      taps_.samplePassage(port, now(), mail_.messages[message].value);
+    }
+  } else if (std::ranges::is_sorted(mail_.messages, {}, &Emission::sender)) {
+    for (const Emission& message : mail_.messages) {
+      sampleMessage(message);
+    }
+  } else {
+    orderMessages();
+    for (const std::uint32_t index : sentOrder_) {
+      sampleMessage(mail_.messages[index]);
+    }
+  }
+  for (const SlotOffset offset : active_) {
+    sampleVariables(offset);
+  }
+  for (const SlotOffset offset : reconfigured_) {
+    sampleVariables(offset);
+  }
+  reconfigured_.clear();
+}
+
+[[gnu::flatten]] void Engine::sampleHandOver(const Emission& message, std::span<const Route> routes) {
+  sampleMessage(message);
+  if (!active_.empty()) {
+    sampleVariables(active_.front());
+  }
+  for (const Route route : routes) {
+    sampleVariables(route.slot);
+  }
+  taps_.endRound(now());
+}
+
+void Engine::describeRound() {
+  orderMessages();
   sent_.clear();
   received_.clear();
   for (const std::uint32_t index : sentOrder_) {
@@ -63,9 +117,12 @@ void Engine::describeRound() {
     const PortIndex port = message.output - topology_.components[message.sender].firstOutput;
     sent_.push_back({message.sender == rootComponent ? injected_[message.output].port
                                                      : Endpoint{message.sender, Side::Output, port},
-                     &message.value});
+                     &message.value, index < waitingMessages_});
   }
+  describeTransitions();
+}
 
+void Engine::describeTransitions() {
   transitions_.clear();
   for (const SlotOffset offset : active_) {
     const Slot& slot = arena_[offset];
@@ -74,10 +131,25 @@ void Engine::describeRound() {
   }
 }
 
+void Engine::reportBetween(const Slot& slot) {
+  for (const Subscription& subscription : subscriptions_) {
+    subscription.observer->onBetween(*owner_, slot.caller.id);
+  }
+}
+
 void Engine::report() {
-  const Round round{now(), sent_, received_, transitions_};
+  Round round{now(), sent_, received_, transitions_};
+  if (changes_) {
+    round.passed = changes_->passed;
+    round.added = changes_->added;
+    round.removed = changes_->removed;
+    changes_->showsLeavers = true;
+  }
   for (const Subscription& subscription : subscriptions_) {
     subscription.observer->onRound(*owner_, round);
+  }
+  if (changes_) {
+    changes_->showsLeavers = false;
   }
 }
 

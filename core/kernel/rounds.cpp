@@ -36,65 +36,110 @@ void Engine::prefetchDeliveries() {
   upcoming_.clear();
 }
 
-inline bool Engine::beginStep(Ticks limit) {
+/// Makes those that are due active, in the order of their ids.
+[[gnu::always_inline]] inline void Engine::takeDue(Ticks time, const Scan& scan) {
+  const auto take = [&](SlotOffset offset) {
+    if (arena_[offset].deadline == time) {
+      active_.push_back(offset);
+    }
+  };
+  if (!scanned_.empty()) {
+    if (scan.first == scan.last) [[likely]] {
+      active_.push_back(scan.first);
+    } else {
+      std::ranges::for_each(scanned_, take);
+    }
+    return;
+  }
+  queue_.popEarliest(take, [&](SlotOffset offset) {
+    if (outgrowsCache_) {
+      prefetch(*upcoming_.emplace_back(&arena_[offset]));
+    }
+  });
+  if (!upcoming_.empty()) {
+    prefetchDeliveries();
+  }
+  if (active_.size() > 1) {
+    // The queue's order depends on its history, and a deadline that was moved and moved back is in it twice.
+    if (!std::ranges::is_sorted(active_)) {
+      std::ranges::sort(active_);
+    }
+    active_.erase(std::ranges::unique(active_).begin(), active_.end());
+  }
+}
+
+/// And its first round.
+[[gnu::always_inline]] inline bool Engine::beginStep(Ticks limit) {
+  active_.clear();
   while (!stopped_) {
-    const Ticks queued = queue_.earliest();
-    const Ticks time = std::min(queued, nextInputTime_);
+    const Scan scan = scanDeadlines();
+    const Ticks due = scanned_.empty() ? queue_.earliest() : scan.earliest;
+    const Ticks time = std::min(due, nextInputTime_);
     if (time > limit || time == never) [[unlikely]] {
       if (options_.until == never && sawFarDeadline_ && nextTime() == tooFar) {
-        refuseFarDeadlines();
+        validateFarDeadlines();
       }
       return false;
     }
-    if (time == queued) {
-      queue_.popEarliest(
-          [&](SlotOffset offset) {
-            if (arena_[offset].deadline == time) {
-              imminent_.push_back(offset);
-            }
-          },
-          [&](SlotOffset offset) {
-            if (outgrowsCache_) {
-              prefetch(*upcoming_.emplace_back(&arena_[offset]));
-            }
-          });
-      if (!upcoming_.empty()) {
-        prefetchDeliveries();
-      }
+    if (time == due) {
+      takeDue(time, scan);
     }
-    if (imminent_.size() > 1) {
-      // The queue's order depends on its history, and a deadline that was moved and moved back is in it twice.
-      if (!std::ranges::is_sorted(imminent_)) {
-        std::ranges::sort(imminent_);
-      }
-      imminent_.erase(std::ranges::unique(imminent_).begin(), imminent_.end());
-    }
-    if (!imminent_.empty() || time == nextInputTime_) {
-      context_.moment_ = {time, 0};
+    if (!active_.empty() || time == nextInputTime_) {
+      context_.moment_ = {time, 1};
+      ++counts_.steps;
       return true;
     }
   }
   return false;
 }
 
-inline bool Engine::beginRound(Ticks limit) {
+/// Input for a later round does not hold them up, since a replay knows of it and the run that it repeats did not.
+void Engine::wakeSettled() {
+  if (nextInputTime_ == now().time && inputs_.begin()->first <= now()) {
+    return;
+  }
+  for (const Ticks stage = settling_.top().first; !settling_.empty() && settling_.top().first == stage;) {
+    const SlotOffset offset = settling_.top().second;
+    settling_.pop();
+    if (arena_[offset].deadline == stage) {
+      arena_[offset].deadline = now().time;
+      imminent_.push_back(offset);
+    }
+  }
+}
+
+[[gnu::always_inline]] inline void Engine::forgetOldWaits() {
+  while (!settling_.empty() && arena_[settling_.top().second].deadline != settling_.top().first) {
+    settling_.pop();
+  }
+}
+
+[[gnu::always_inline]] inline bool Engine::beginRound(Ticks limit) {
   // Replaced deadlines stay in the queue, so a timer that is always reset would fill it.
-  if (queue_.size() > 4 * topology_.components.size() + 4096) [[unlikely]] {
+  if (queue_.size() > mostQueued_) [[unlikely]] {
     refillQueue();
   }
-  if (inStep() ? now().time > limit : !beginStep(limit)) {
+  if (!inStep()) {
+    return beginStep(limit);
+  }
+  if (now().time > limit) {
     return false;
   }
   counts_.steps += now().round == 0 ? 1 : 0;
   if (++context_.moment_.round > options_.maxRounds) [[unlikely]] {
-    refuseEndlessStep("the step needs more than " + std::to_string(options_.maxRounds) + " rounds", "max_rounds");
+    rejectEndlessStep("the step needs more than " + std::to_string(options_.maxRounds) + " rounds", "max_rounds");
   }
-  active_.swap(imminent_);
-  imminent_.clear();
+  if (!settling_.empty() && imminent_.empty() && !outputWaits()) {
+    wakeSettled();
+  }
+  active_.clear();
+  if (!imminent_.empty()) {
+    active_.swap(imminent_);
+  }
   return true;
 }
 
-inline void Engine::fire() {
+[[gnu::always_inline]] inline void Engine::fire() {
   for (const SlotOffset offset : active_) {
     Slot& slot = arena_[offset];
     slot.imminent = true;
@@ -114,15 +159,16 @@ void Engine::admitInputs() {
   for (; next != inputs_.end() && next->first <= now(); next = inputs_.erase(next)) {
     Input& input = next->second;
     mail_.messages.push_back({static_cast<std::uint32_t>(injected_.size()), rootComponent, std::move(input.value)});
-    injected_.push_back({input.port, topology_.routesFrom(input.port)});
+    injected_.push_back({input.port, changes_ ? std::vector<Route>() : topology_.routesFrom(input.port)});
   }
   nextInputTime_ = next == inputs_.end() ? never : next->first.time;
 }
 
-inline void Engine::deliver() {
+[[gnu::always_inline]] inline void Engine::deliver() {
   // The two buffers trade places, so bags stay valid while transitions emit for the next round.
   mail_.messages.clear();
   mail_.messages.swap(context_.outbox_);
+  context_.skipped_ = 0;
   if (nextInputTime_ == now().time) [[unlikely]] {
     admitInputs();
   }
@@ -138,18 +184,13 @@ inline void Engine::deliver() {
     if (linkCount + routes.size() > mail_.links.size()) [[unlikely]] {
       growLinks(linkCount + routes.size());
     }
-    Mail::Link* const links = mail_.links.data();
     for (const Route route : routes) {
       if (!route.endsAt(Side::Input)) [[unlikely]] {
         deliverElsewhere(route, index);
         continue;
       }
-      Slot& receiver = arena_[route.slot];
-      if (receiver.bagSize++ == 0 && !receiver.imminent) {
-        active_.push_back(route.slot);
-      }
-      links[linkCount] = {index, route.port, receiver.chain};
-      receiver.chain = linkCount++;
+      addToBag(route.slot, {index, route.port}, linkCount);
+      ++linkCount;
     }
     ++index;
   }
@@ -162,7 +203,7 @@ inline void Engine::deliver() {
 void Engine::growLinks(std::size_t needed) {
   if (needed > options_.maxMessages) {
     noteSenders();
-    refuseEndlessStep("one round delivers more than " + std::to_string(options_.maxMessages) + " messages",
+    rejectEndlessStep("one round delivers more than " + std::to_string(options_.maxMessages) + " messages",
                       "max_messages");
   }
   mail_.links.resize(std::min<std::size_t>(needed + needed / 2, options_.maxMessages));
@@ -188,6 +229,9 @@ void Engine::applySettings() {
     const auto signal = signalCoefficients(value);
     checkParameter(network_->parameters(slot.caller.id).specs()[setting.parameter], signal.empty() ? value : signal[0]);
     slot.behaviour->setParameter(slot.state(), context_, setting.parameter, value);
+    if (taps_.any()) {
+      reconfigured_.push_back(setting.slot);
+    }
   }
   context_.caller_ = nullptr;
   settings_.clear();
@@ -196,6 +240,9 @@ void Engine::applySettings() {
 inline Ticks Engine::confluent(Slot& slot, const Bag& bag) {
   Behaviour& behaviour = *slot.behaviour;
   if (slot.confluence == Confluence::InternalFirst) [[likely]] {
+    if (!subscriptions_.empty()) {
+      reportBetween(slot);
+    }
     return behaviour.externalThenTa(slot.state(), context_, 0, bag);
   }
   const Ticks elapsed = now().time - slot.last;
@@ -203,6 +250,7 @@ inline Ticks Engine::confluent(Slot& slot, const Bag& bag) {
     behaviour.confluent(slot.state(), context_, elapsed, bag);
   } else {
     behaviour.external(slot.state(), context_, elapsed, bag);
+    reportBetween(slot);
     behaviour.internal(slot.state(), context_);
   }
   return behaviour.ta(slot.state(), context_);
@@ -210,21 +258,32 @@ inline Ticks Engine::confluent(Slot& slot, const Bag& bag) {
 
 [[gnu::always_inline]] inline void Engine::schedule(SlotOffset offset, Slot& slot, Ticks advance) {
   if (advance < 0) [[unlikely]] {
-    refuseNegative(advance);
+    waitToSettle(offset, slot, advance);
+    return;
+  }
+  if (advance == never) {
+    slot.deadline = never;
+    return;
   }
   const Ticks deadline = std::max(later(slot.last, advance), now().time);
   if (deadline == now().time) {
     imminent_.push_back(offset);
   } else if (deadline >= tooFar) {
     sawFarDeadline_ |= deadline == tooFar;
-  } else if (deadline != slot.deadline) {
+  } else if (deadline != slot.deadline && scanned_.empty()) {
     queue_.push({deadline, offset});
   }
   slot.deadline = deadline;
 }
 
-void Engine::refuseNegative(Ticks advance) const {
-  throw std::domain_error("ta is negative: " + topology_.resolution.format(advance));
+void Engine::waitToSettle(SlotOffset offset, Slot& slot, Ticks advance) {
+  if (!isSettled(advance)) {
+    throw std::domain_error("ta is negative: " + topology_.resolution.format(advance));
+  }
+  if (slot.deadline != advance) {
+    slot.deadline = advance;
+    settling_.emplace(advance, offset);
+  }
 }
 
 void Engine::scheduleFirst(SlotOffset offset) {
@@ -232,58 +291,188 @@ void Engine::scheduleFirst(SlotOffset offset) {
   schedule(offset, slot, slot.behaviour->ta(slot.state(), context_));
 }
 
+[[gnu::always_inline]] inline void Engine::finishInternal(SlotOffset offset, Slot& slot) {
+  ++counts_.internal;
+  if (slot.confluence != Confluence::InternalFirst) [[unlikely]] {
+    slot.behaviour->internal(slot.state(), context_);
+  }
+  const Ticks advance = slot.behaviour->ta(slot.state(), context_);
+  slot.last = now().time;
+  slot.imminent = false;
+  schedule(offset, slot, advance);
+}
+
+[[gnu::always_inline]] inline void Engine::runExternal(SlotOffset offset, Slot& slot, const Bag& bag) {
+  ++counts_.external;
+  const Ticks advance = slot.behaviour->externalThenTa(slot.state(), context_, now().time - slot.last, bag);
+  slot.last = slot.clock == Clock::Transition ? now().time : slot.last;
+  schedule(offset, slot, advance);
+}
+
 /// Each atomic is scheduled straight after its transition, while its slot is in the cache. No other atomic
 /// can affect its `ta`, so that equals asking at the end of the round.
-inline void Engine::receive() {
-  const Ticks time = now().time;
+[[gnu::always_inline]] inline void Engine::receive() {
   for (const SlotOffset offset : active_) {
     Slot& slot = arena_[offset];
     context_.caller_ = &slot.caller;
-    Ticks advance = 0;
     if (!slot.imminent) {
-      ++counts_.external;
-      advance = slot.behaviour->externalThenTa(slot.state(), context_, time - slot.last, mail_.bagOf(slot));
-      slot.last = slot.clock == Clock::Transition ? time : slot.last;
+      if (slot.bagSize == 1) [[likely]] {
+        const Message only = mail_.messageAt(slot.chain);
+        runExternal(offset, slot, Bag({&only, 1}));
+      } else {
+        runExternal(offset, slot, mail_.bagOf(slot));
+      }
     } else if (slot.bagSize > 0) {
       ++counts_.confluent;
-      advance = confluent(slot, mail_.bagOf(slot));
-      slot.last = time;
+      const Ticks advance = confluent(slot, mail_.bagOf(slot));
+      slot.last = now().time;
+      slot.imminent = false;
+      schedule(offset, slot, advance);
     } else {
-      ++counts_.internal;
-      if (slot.confluence != Confluence::InternalFirst) [[unlikely]] {
-        slot.behaviour->internal(slot.state(), context_);
-      }
-      advance = slot.behaviour->ta(slot.state(), context_);
-      slot.last = time;
+      finishInternal(offset, slot);
     }
-    slot.imminent = false;
     slot.bagSize = 0;
-    schedule(offset, slot, advance);
   }
   context_.caller_ = nullptr;
 }
 
+/// Whether each route ends at an input of an atomic that has nothing else to do in this round.
+[[gnu::always_inline]] inline bool Engine::areDirect(std::span<const Route> routes) const {
+  const auto isFree = [&](Route route) { return route.endsAt(Side::Input) && !arena_[route.slot].imminent; };
+  switch (routes.size()) {
+  case 0:
+    return true;
+  case 1:
+    return isFree(routes[0]);
+  case 2:
+    return isFree(routes[0]) && isFree(routes[1]) && routes[0].slot != routes[1].slot;
+  default:
+    return false;
+  }
+}
+
+/// Most rounds have one message and no ties, and need no bags. For any other this does nothing, and returns false.
+[[gnu::always_inline]] inline bool Engine::handOver() {
+  if (context_.outbox_.size() != 1 || active_.size() > 1 || nextInputTime_ == now().time ||
+      now().round >= firstNotedRound_) {
+    return false;
+  }
+  const std::span<const Route> routes = topology_.routes[context_.outbox_.back().output];
+  if (!areDirect(routes)) {
+    return false;
+  }
+  const Emission message = std::move(context_.outbox_.back());
+  context_.outbox_.pop_back();
+  context_.skipped_ = 0;
+  if (!active_.empty()) {
+    Slot& slot = arena_[active_.front()];
+    context_.caller_ = &slot.caller;
+    finishInternal(active_.front(), slot);
+  }
+  for (const Route route : routes) {
+    Slot& slot = arena_[route.slot];
+    context_.caller_ = &slot.caller;
+    const Message only{route.port, message.value, message.sender};
+    runExternal(route.slot, slot, Bag({&only, 1}));
+  }
+  context_.caller_ = nullptr;
+  closeRound(std::ssize(routes) + 1);
+  if (taps_.any()) {
+    sampleHandOver(message, routes);
+  }
+  return true;
+}
+
+[[gnu::always_inline]] inline void Engine::closeRound(std::int64_t transitions) {
+  forgetOldWaits();
+  workUntilLook_ -= transitions;
+  if (workUntilLook_ < 0) [[unlikely]] {
+    watchMemory();
+  }
+  if (rounding_.anyDistorted()) [[unlikely]] {
+    judgeRounding();
+  }
+}
+
+[[gnu::always_inline]] inline void Engine::deliverInBags() {
+  deliver();
+  const bool watched = !subscriptions_.empty() && isWatched();
+  if (watched) {
+    describeRound();
+  }
+  receive();
+  closeRound(std::ssize(active_));
+  if (taps_.any()) {
+    sampleRound();
+    taps_.endRound(now());
+  }
+  if (watched) {
+    report();
+  }
+}
+
+[[gnu::noinline]] void Engine::runChangingRound() {
+  putActiveInBagOrder();
+  fire();
+  routeMessages();
+  putActiveInBagOrder();
+  describeTransitions();
+  receive();
+  if (taps_.any()) {
+    sampleRound();
+  }
+  applyChanges();
+  closeRound(std::ssize(active_) + std::ssize(changes_->added));
+  taps_.endRound(now());
+  report();
+}
+
+/// Counts the next round without running it, if it has only skipped messages to deliver.
+inline void Engine::passEmptyRound() {
+  if (imminent_.empty() && context_.outbox_.empty() && nextInputTime_ != now().time &&
+      now().round < options_.maxRounds) {
+    context_.skipped_ = 0;
+    ++context_.moment_.round;
+    if (rounding_.anyDistorted()) [[unlikely]] {
+      judgeRounding();
+    }
+  }
+}
+
 bool Engine::advance(Extent extent, Ticks limit, const std::atomic<bool>* pause) {
   limit = std::min(limit, options_.until);
+  // An observer sees every message, and one may come wherever this returns. The bound leaves an atomic that emits
+  // without end to be stopped by the outbox.
+  constexpr std::uint32_t mostSkippedInARound = 1U << 16;
+  const bool maySkip = extent != Extent::Round && subscriptions_.empty() && !changes_;
+  context_.mostSkipped_ = maySkip ? mostSkippedInARound : 0;
+  const bool mayHandOver = subscriptions_.empty() && options_.maxMessages >= 2 && !changes_;
   bool ranRound = false;
   try {
     while (!failed_ && beginRound(limit)) {
-      fire();
-      deliver();
-      const bool watched = !subscriptions_.empty() && isWatched();
-      if (watched) {
-        describeRound();
+      if (!mayHandOver) {
+        waitingMessages_ = context_.outbox_.size();
       }
-      receive();
-      if (watched) {
-        report();
+      if (!mayHandOver && changes_) [[unlikely]] {
+        runChangingRound();
+      } else {
+        fire();
+        if (!mayHandOver || !handOver()) {
+          deliverInBags();
+        }
+      }
+      if (context_.skipped_ > 0) {
+        passEmptyRound();
       }
       ranRound = true;
       if (extent != Extent::Run && (extent == Extent::Round || !inStep())) {
         break;
       }
-      if (pause != nullptr && pause->load(std::memory_order_relaxed)) {
-        return false;
+      if (pause != nullptr && pause->load(std::memory_order_relaxed)) [[unlikely]] {
+        if (context_.skipped_ == 0) {
+          return false;
+        }
+        context_.mostSkipped_ = 0;
       }
     }
   } catch (...) {

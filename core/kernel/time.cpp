@@ -12,53 +12,67 @@ namespace {
 
 constexpr int finestDecimals = 15;
 
-/// A decimal without its sign: `digits` × 10^`exponent`.
+/// A decimal without its sign: 0.`digits` × 10^`wholeDigits`. Only the digits that can decide a tick are kept.
 struct Decimal {
-  std::string digits;
-  long exponent = 0;
+  static constexpr long mostWholeDigits = std::numeric_limits<std::uint64_t>::digits10;
+
+  /// The first is not 0, unless all are.
+  std::array<std::uint8_t, mostWholeDigits + 1> digits{};
+  long wholeDigits = 0;
 };
+
+std::optional<int> readExponent(std::string_view text) {
+  text.remove_prefix(text.starts_with('+') ? 1 : 0);
+  int exponent = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), exponent);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(exponent) : std::nullopt;
+}
 
 std::optional<Decimal> splitDecimal(std::string_view text) {
   Decimal decimal;
-  if (const auto mark = text.find_first_of("eE"); mark != std::string_view::npos) {
-    const std::string_view power = text.substr(text.substr(mark + 1).starts_with('+') ? mark + 2 : mark + 1);
-    int exponent = 0;
-    const auto [end, error] = std::from_chars(power.data(), power.data() + power.size(), exponent);
-    if (error != std::errc() || end != power.data() + power.size()) {
+  std::size_t count = 0;
+  bool sawDigit = false;
+  bool sawPoint = false;
+  for (; !text.empty() && text.front() != 'e' && text.front() != 'E'; text.remove_prefix(1)) {
+    const char letter = text.front();
+    if (letter == '.' && !sawPoint) {
+      sawPoint = true;
+      continue;
+    }
+    if (letter < '0' || letter > '9') {
       return std::nullopt;
     }
-    decimal.exponent = exponent;
-    text = text.substr(0, mark);
+    sawDigit = true;
+    decimal.wholeDigits += sawPoint ? 0 : 1;
+    if (letter == '0' && count == 0) {
+      --decimal.wholeDigits;
+    } else if (count < decimal.digits.size()) {
+      decimal.digits[count] = static_cast<std::uint8_t>(letter - '0');
+      ++count;
+    }
   }
-  decimal.digits = text;
-  if (const auto point = text.find('.'); point != std::string_view::npos) {
-    decimal.digits.erase(point, 1);
-    decimal.exponent -= static_cast<long>(decimal.digits.size() - point);
-  }
-  if (decimal.digits.empty() || decimal.digits.find_first_not_of("0123456789") != std::string::npos) {
+  const std::optional<int> exponent = text.empty() ? 0 : readExponent(text.substr(1));
+  if (!sawDigit || !exponent) {
     return std::nullopt;
   }
-  decimal.digits.erase(0, decimal.digits.find_first_not_of('0'));
+  decimal.wholeDigits += *exponent;
   return decimal;
 }
 
-/// The nearest whole number, halves up.
-Ticks nearestWhole(const Decimal& decimal) {
-  const long wholeDigits = static_cast<long>(decimal.digits.size()) + decimal.exponent;
-  if (decimal.digits.empty() || wholeDigits < 0) {
+/// The whole number nearest to `decimal` × 10^`shift`, halves up.
+Ticks nearestWhole(const Decimal& decimal, int shift) {
+  const long wholeDigits = decimal.wholeDigits + shift;
+  if (decimal.digits.front() == 0 || wholeDigits < 0) {
     return 0;
   }
-  if (wholeDigits > std::numeric_limits<std::uint64_t>::digits10) {
+  if (wholeDigits > Decimal::mostWholeDigits) {
     return tooFar;
   }
-  const auto digit = [&](long index) -> unsigned {
-    return index < std::ssize(decimal.digits) ? decimal.digits[index] - '0' : 0;
-  };
   std::uint64_t whole = 0;
   for (long index = 0; index < wholeDigits; ++index) {
-    whole = whole * 10 + digit(index);
+    whole = whole * 10 + decimal.digits[index];
   }
-  return static_cast<Ticks>(std::min<std::uint64_t>(whole + (digit(wholeDigits) >= 5 ? 1 : 0), tooFar));
+  return static_cast<Ticks>(std::min<std::uint64_t>(whole + (decimal.digits[wholeDigits] >= 5 ? 1 : 0), tooFar));
 }
 
 } // namespace
@@ -68,6 +82,7 @@ std::optional<Resolution> Resolution::of(double tick) {
   resolution.perUnit_ = 1;
   for (resolution.decimals_ = 0; resolution.decimals_ <= finestDecimals; ++resolution.decimals_) {
     if (tick == 1 / resolution.perUnit_) {
+      resolution.tick_ = tick;
       return resolution;
     }
     resolution.perUnit_ *= 10;
@@ -75,21 +90,12 @@ std::optional<Resolution> Resolution::of(double tick) {
   return std::nullopt;
 }
 
-Ticks Resolution::ticks(double duration) const {
-  const double scaled = duration * perUnit_;
-  if (scaled >= 0 && scaled < 0x1p50) {
-    // The product is off by two roundings at most, which matters only this close to a half.
-    const auto whole = static_cast<Ticks>(scaled);
-    const double pastHalf = scaled - static_cast<double>(whole) - 0.5;
-    if (std::abs(pastHalf) > scaled * 0x1p-51) {
-      return whole + (pastHalf > 0 ? 1 : 0);
-    }
-  }
+Ticks Resolution::ticksByDigits(double duration) const {
   if (std::isnan(duration)) {
     throw std::domain_error("a duration is not a number (nan)");
   }
   if (duration < 0) {
-    if (scaled < -0.5) {
+    if (duration * perUnit_ < -0.5) {
       throw std::domain_error("a duration is negative: " + toText(duration));
     }
     return 0;
@@ -99,19 +105,19 @@ Ticks Resolution::ticks(double duration) const {
   }
   std::array<char, 32> text{};
   const auto written = std::to_chars(text.begin(), text.end(), std::abs(duration), std::chars_format::scientific);
-  return *parse({text.data(), written.ptr});
-}
-
-Ticks Resolution::ticksRoundedUp(double duration) const {
-  const Ticks nearest = ticks(duration);
-  return units(nearest) < duration ? later(nearest, 1) : nearest;
+  return nearestWhole(*splitDecimal({text.data(), written.ptr}), decimals_);
 }
 
 double Resolution::largeUnits(Ticks ticks) const {
-  const std::string text = format(ticks);
-  double units = 0;
-  std::from_chars(text.data(), text.data() + text.size(), units);
-  return units;
+  if (ticks >= tooFar) {
+    return std::numeric_limits<double>::infinity();
+  }
+  // The quotient has more bits than a double. Its last tells of any remainder, so that it is rounded only once.
+  constexpr int fractionBits = 64;
+  const auto dividend = static_cast<__uint128_t>(ticks) << fractionBits;
+  const auto divisor = static_cast<std::uint64_t>(perUnit_);
+  const __uint128_t quotient = dividend / divisor;
+  return static_cast<double>(quotient | (quotient * divisor != dividend ? 1 : 0)) * 0x1p-64;
 }
 
 std::string Resolution::format(Ticks ticks) const {
@@ -142,8 +148,7 @@ std::optional<Ticks> Resolution::parse(std::string_view decimal) const {
   if (!parts) {
     return std::nullopt;
   }
-  parts->exponent += decimals_;
-  return nearestWhole(*parts);
+  return nearestWhole(*parts, decimals_);
 }
 
 } // namespace devs

@@ -17,8 +17,62 @@ Rows<std::uint32_t> groupPairs(std::size_t rowCount, std::span<const std::pair<s
   return rows;
 }
 
+void fillParameters(const TypeInfo& info, std::span<const Field> given, std::vector<Value>& values) {
+  values.clear();
+  for (const ParameterSpec& spec : info.parameters) {
+    values.push_back(spec.defaultValue);
+  }
+  for (const Field& field : given) {
+    const auto spec = std::ranges::find(info.parameters, field.name, &ParameterSpec::name);
+    if (spec == info.parameters.end()) {
+      throw ParameterError(field.name, "is not one of those of '" + info.name + "'");
+    }
+    checkParameter(*spec, field.value);
+    values[static_cast<std::size_t>(spec - info.parameters.begin())] = field.value;
+  }
+}
+
+std::uint64_t streamWithin(std::uint64_t parent, std::span<const std::string> names, Indices indices) {
+  if (names.empty()) {
+    return parent;
+  }
+  for (const std::string& name : names.first(names.size() - 1)) {
+    parent = Random::substream(parent, name);
+  }
+  return Random::substream(parent, IndexedName{names.back(), std::move(indices)}.format());
+}
+
+const PrototypePart& Topology::partOf(ComponentId id) const {
+  if (!isInMember(id)) {
+    return prototypeParts.at(components[id].part);
+  }
+  return prototypeParts.at((id - components.size()) % std::max<std::size_t>(prototypeParts.size(), 1));
+}
+
+std::uint32_t Topology::memberNumber(ComponentId id) const {
+  return isInMember(id) && !prototypeParts.empty()
+             ? static_cast<std::uint32_t>((id - components.size()) / prototypeParts.size() + 1)
+             : 0;
+}
+
+ComponentId Topology::inMember(ComponentId original, std::uint32_t number) const {
+  if (number == 0 || !components[original].isPrototype()) {
+    return original;
+  }
+  return static_cast<ComponentId>(components.size() + (number - 1) * prototypeParts.size() + components[original].part);
+}
+
+std::uint32_t Topology::mostMembers() const {
+  return static_cast<std::uint32_t>((UINT32_MAX - components.size()) / std::max<std::size_t>(prototypeParts.size(), 1));
+}
+
+std::uint64_t Topology::rank(ComponentId id) const {
+  const ComponentId place = isInMember(id) ? populations[partOf(id).population].parts.front() : id;
+  return std::uint64_t{place} << 32 | id;
+}
+
 Node Topology::node(Endpoint endpoint) const {
-  const ComponentRecord& owner = components[endpoint.component];
+  const ComponentRecord& owner = record(endpoint.component);
   std::size_t index = endpoint.port;
   if (endpoint.side != Side::Input) {
     index += owner.ports->inputs.size();
@@ -49,8 +103,16 @@ Endpoint Topology::endpoint(ComponentId owner, Node node) const {
 }
 
 bool Topology::isDestination(Endpoint endpoint) const {
-  return endpoint.side == Side::Output ? endpoint.component == rootComponent
-                                       : components[endpoint.component].isAtomic();
+  return endpoint.side == Side::Output ? endpoint.component == rootComponent : record(endpoint.component).isAtomic();
+}
+
+bool Topology::holdsInput(Endpoint endpoint) const {
+  const ComponentRecord& owner = record(endpoint.component);
+  if (!owner.isAtomic() || endpoint.side == Side::Output) {
+    return false;
+  }
+  const auto holds = types[owner.type]->info().holdsInput;
+  return endpoint.side == Side::Parameter || (holds != nullptr && holds(owner.ports->inputs[endpoint.port]));
 }
 
 Route Topology::routeTo(Endpoint destination) const {

@@ -61,15 +61,14 @@ void appendList(std::string& into, std::span<const Value> items) {
   into += items.empty() ? "[]" : "]";
 }
 
-void appendRecord(std::string& into, std::span<const Field> fields) {
-  char separator = '{';
-  for (const Field& field : fields) {
-    into += std::exchange(separator, ',');
-    appendJsonText(into, field.name);
+void appendRecord(std::string& into, std::span<const FieldKey> keys, std::span<const Value> values) {
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    into += index == 0 ? '{' : ',';
+    appendJsonText(into, keys[index].name);
     into += ':';
-    appendJson(into, field.value);
+    appendJson(into, values[index]);
   }
-  into += fields.empty() ? "[]" : "}";
+  into += keys.empty() ? "[]" : "}";
 }
 
 } // namespace
@@ -94,7 +93,7 @@ void appendText(std::string& into, const Value& value) {
     appendList(into, value.items());
     break;
   case Value::Kind::Record:
-    appendRecord(into, value.fields());
+    appendRecord(into, value.keys(), value.values());
     break;
   }
 }

@@ -58,6 +58,14 @@ std::vector<ComponentId> onCycles(std::size_t componentCount, Edges edges) {
 } // namespace
 
 void Engine::noteSenders() {
+  if (changes_) {
+    for (const auto& [to, message] : received_) {
+      if (to.side == Side::Input) {
+        changes_->lastDelivered[{mail_.messages[message].sender, topology_.original(to.component)}] = now();
+      }
+    }
+    return;
+  }
   lastSent_.resize(topology_.outputCount);
   for (const Emission& message : mail_.messages) {
     if (message.sender != rootComponent) {
@@ -66,21 +74,34 @@ void Engine::noteSenders() {
   }
 }
 
-void Engine::refuseEndlessStep(const std::string& symptom, const std::string& setting) const {
-  // Only the later half of the step counts, which leaves out exchanges that came to an end.
-  const Moment since{now().time, std::max(now().round / 2, 1U)};
+Edges Engine::deliveriesSince(Moment since) const {
   Edges edges;
-  std::vector<bool> fed(topology_.components.size());
+  if (changes_) {
+    for (const auto& [edge, moment] : changes_->lastDelivered) {
+      if (moment >= since) {
+        edges.push_back(edge);
+      }
+    }
+  }
   for (ComponentId id = 1; id < topology_.components.size() && !lastSent_.empty(); ++id) {
     const ComponentRecord& sender = topology_.components[id];
-    for (std::uint32_t port = 0; sender.isAtomic() && port < sender.ports->outputs.size(); ++port) {
+    for (std::uint32_t port = 0; port < sender.outputCount; ++port) {
       for (const Route route : topology_.routes[sender.firstOutput + port]) {
         if (lastSent_[sender.firstOutput + port] >= since && route.endsAt(Side::Input)) {
           edges.emplace_back(id, arena_[route.slot].caller.id);
-          fed[edges.back().second] = true;
         }
       }
     }
+  }
+  return edges;
+}
+
+void Engine::rejectEndlessStep(const std::string& symptom, const std::string& setting) const {
+  // Only the later half of the step counts, which leaves out exchanges that came to an end.
+  const Edges edges = deliveriesSince({now().time, std::max(now().round / 2, 1U)});
+  std::vector<bool> fed(topology_.components.size());
+  for (const auto& [sender, receiver] : edges) {
+    fed[receiver] = true;
   }
 
   std::string cause = "these atomics are on a cycle of messages";
@@ -88,19 +109,25 @@ void Engine::refuseEndlessStep(const std::string& symptom, const std::string& se
   if (culprits.empty()) {
     cause = "ta stays zero";
     std::vector<ComponentId> due;
-    for (ComponentId id = 1; id < topology_.components.size(); ++id) {
-      if (topology_.components[id].isAtomic() && slotOf(id).deadline == now().time) {
-        due.push_back(id);
+    arena_.forEachSlot([&](SlotOffset /*offset*/, const Slot& slot) {
+      if (slot.deadline <= now().time) {
+        due.push_back(slot.caller.id);
       }
-    }
-    std::ranges::copy_if(due, std::back_inserter(culprits), [&](ComponentId id) { return !fed[id]; });
+    });
+    std::ranges::copy_if(due, std::back_inserter(culprits),
+                         [&](ComponentId id) { return !fed[topology_.original(id)]; });
     if (culprits.empty()) {
       culprits = due;
     }
   }
-  throw ZeroTimeLoop(errorAt("zero-time loop: " + cause + ", and " + symptom + ". If the step is finite, raise " +
-                                 setting + " in the model's simulation settings",
-                             std::move(culprits)));
+  for (const ComponentId culprit : culprits) {
+    if (rounding_.isDistorted(culprit)) {
+      throw ZeroTimeLoop(errorAt("zero-time loop: " + rounding_.describe(culprit, topology_.resolution), {culprit}));
+    }
+  }
+  const std::string remedy = ". If the step is finite, raise " + setting + " in the model's simulation settings";
+  throw ZeroTimeLoop(
+      errorAt("zero-time loop: " + cause + ", and " + symptom + (setting.empty() ? "" : remedy), std::move(culprits)));
 }
 
 } // namespace devs::detail

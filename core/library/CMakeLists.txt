@@ -1,2 +1,2 @@
-devs_add_folder_library(library PUBLIC devs::kernel PRIVATE ${CMAKE_DL_LIBS})
+devs_add_folder_library(library PUBLIC devs::kernel PRIVATE Qt6::Core)
 target_compile_definitions(devs_library PRIVATE DEVS_PLUGIN_DIR="${DEVS_PLUGIN_DIR}")

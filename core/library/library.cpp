@@ -1,19 +1,20 @@
 #include "library/library.h"
 
+#include <devs/memory.h>
 #include <devs/plugin.h>
 
-#include <dlfcn.h>
+#include <QDir>
+#include <QLibrary>
 
 #include <algorithm>
-#include <cstdlib>
-#include <sstream>
+#include <dlfcn.h>
 
 namespace devs {
 
 namespace {
 
-template <class Function> Function* entryPoint(void* handle, const char* name) {
-  void* address = dlsym(handle, name);
+template <class Function> Function* entryPoint(QLibrary& file, const char* name) {
+  const QFunctionPointer address = file.resolve(name);
   if (address == nullptr) {
     throw std::runtime_error("it is no DEVS Studio plugin: it does not use DEVS_PLUGIN");
   }
@@ -22,35 +23,45 @@ template <class Function> Function* entryPoint(void* handle, const char* name) {
 
 /// The file is never unloaded, as networks and values may point into it until the program ends.
 /// Binding is lazy, so that a plugin of another version gets as far as telling its version.
-Plugin loadPlugin(const std::filesystem::path& file) {
-  void* handle = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);
-  if (handle == nullptr) {
-    throw std::runtime_error(dlerror());
+Plugin loadPlugin(const std::filesystem::path& path) {
+  QLibrary file(QFileInfo(path).absoluteFilePath());
+  if (!file.load()) {
+    throw std::runtime_error(file.errorString().toStdString());
   }
-  const int version = entryPoint<int()>(handle, "devsPluginInterfaceVersion")();
+  const int version = entryPoint<int()>(file, "devsPluginInterfaceVersion")();
   if (version != pluginInterfaceVersion) {
     throw std::runtime_error("it was built for plugin interface version " + std::to_string(version) +
                              ", and this program has version " + std::to_string(pluginInterfaceVersion));
   }
   Plugin plugin;
-  entryPoint<void(Plugin&)>(handle, "devsDescribePlugin")(plugin);
+  entryPoint<void(Plugin&)>(file, "devsDescribePlugin")(plugin);
   return plugin;
+}
+
+/// The program itself may be anywhere, as Python is.
+std::filesystem::path kernelFolder() {
+  Dl_info kernel{};
+  dladdr(reinterpret_cast<const void*>(&memoryAvailable), &kernel);
+  return std::filesystem::weakly_canonical(kernel.dli_fname).parent_path();
 }
 
 } // namespace
 
-Library Library::standard() {
+Library Library::standard(bool trustsAll) {
   Library library;
-  library.loadFolder(std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / DEVS_PLUGIN_DIR);
-  if (const char* variable = std::getenv("DEVS_PLUGIN_PATH")) {
-    std::istringstream folders(variable);
-    for (std::string folder; std::getline(folders, folder, ':');) {
-      if (!folder.empty()) {
-        library.loadFolder(folder);
-      }
-    }
+  library.setConsent([trustsAll](const std::string& /*path*/, const std::string& /*digest*/) { return trustsAll; });
+  library.loadFolder(kernelFolder().parent_path() / DEVS_PLUGIN_DIR);
+  for (const QString& folder :
+       qEnvironmentVariable("DEVS_PLUGIN_PATH").split(QDir::listSeparator(), Qt::SkipEmptyParts)) {
+    library.loadFolder(QDir(folder).filesystemPath());
   }
   return library;
+}
+
+Library Library::forLookingOnly() const {
+  Library copy = *this;
+  copy.setConsent({});
+  return copy;
 }
 
 void Library::loadFolder(const std::filesystem::path& folder) {
@@ -62,24 +73,27 @@ void Library::loadFolder(const std::filesystem::path& folder) {
     }
   }
   if (error) {
-    refusals_.push_back("cannot read the plugin folder '" + folder.string() + "': " + error.message());
+    rejections_.push_back("cannot read the plugin folder '" + folder.string() + "': " + error.message());
   }
   std::ranges::sort(files);
 
   for (const auto& file : files) {
     const std::size_t before = types_.size();
-    const auto refuse = [&](const std::string& reason) {
+    const auto reject = [&](const std::string& reason) {
       types_.resize(before);
-      refusals_.push_back("the plugin '" + file.string() + "' is refused: " + reason);
+      rejections_.push_back("the plugin '" + file.string() + "' is refused: " + reason);
     };
     try {
       for (AtomicTypePtr& type : loadPlugin(file).types) {
         add(std::move(type));
       }
     } catch (const std::exception& failure) {
-      refuse(failure.what());
+      reject(failure.what());
     } catch (...) {
-      refuse("it threw an exception while listing its types");
+      reject("it threw an exception while listing its types");
+    }
+    for (const AtomicTypePtr& type : std::span(types_).subspan(before)) {
+      files_[type->info().name] = file;
     }
   }
 }
@@ -89,6 +103,11 @@ void Library::add(AtomicTypePtr type) {
     throw std::invalid_argument("the type '" + type->info().name + "' is already loaded");
   }
   types_.push_back(std::move(type));
+}
+
+std::filesystem::path Library::fileOf(std::string_view name) const {
+  const auto found = files_.find(name);
+  return found == files_.end() ? std::filesystem::path() : found->second;
 }
 
 AtomicTypePtr Library::find(std::string_view name) const {

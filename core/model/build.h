@@ -33,6 +33,7 @@ struct Runnable {
   /// From the model's `simulation`.
   RunOptions options;
   std::vector<Fault> warnings;
+  std::vector<Field> rootParameters{};
 };
 
 /// Checks the model and builds its network, or throws ModelError. It runs Lua, as `checkModel` does.

@@ -33,6 +33,8 @@ struct Report {
   /// For every component whose type exists; where its instances differ, those of the first. Components whose
   /// parameters are at fault get the ports of the defaults. Live parameters are not listed.
   std::unordered_map<Id, std::shared_ptr<const Ports>> ports{};
+  /// The same for the sizes of arrays.
+  std::unordered_map<Id, ArrayShape> shapes{};
 };
 
 /// The faults of `checkModel`, and the ports that follow from each component's parameters. It too runs Lua.

@@ -11,6 +11,7 @@ void checkKeys(const Model& model, Faults& faults);
 
 struct Settings {
   Resolution resolution{};
+  Calendar calendar{};
   RunOptions options{};
 };
 

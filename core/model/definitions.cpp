@@ -1,9 +1,11 @@
 #include "model/definitions.h"
 
 #include "model/graph.h"
-#include "script/script_type.h"
+#include "model/own_atomics.h"
 
 #include <algorithm>
+#include <deque>
+#include <unordered_map>
 
 namespace devs::model {
 
@@ -28,7 +30,7 @@ void declare(NameIndex& index, const std::string& name, std::size_t position, co
 
 bool hasGap(const Value& value) {
   return value.isNone() || (value.isList() && std::ranges::any_of(value.items(), hasGap)) ||
-         (value.isRecord() && std::ranges::any_of(value.fields(), hasGap, &Field::value));
+         (value.isRecord() && std::ranges::any_of(value.values(), hasGap));
 }
 
 void checkPorts(const Definition& definition, Faults& faults) {
@@ -37,7 +39,7 @@ void checkPorts(const Definition& definition, Faults& faults) {
   for (std::size_t index = 0; const std::string& name : type.inputs) {
     const auto place = [&] { return (Place::of(type) / "inputs")[index]; };
     declare(inputs, name, index, "input", faults, place);
-    if (type.script && definition.parameters.contains(name)) {
+    if (type.isAtomic() && definition.parameters.contains(name)) {
       faults.error(place(), quote(name) + " names both an input and a parameter");
     }
     ++index;
@@ -49,9 +51,45 @@ void checkPorts(const Definition& definition, Faults& faults) {
   }
 }
 
+void checkStreams(const Type& type, Faults& faults) {
+  if (std::ranges::none_of(type.components, [](const Component& component) { return component.stream.has_value(); })) {
+    return;
+  }
+  std::unordered_map<std::string_view, const Component*> owners;
+  for (const Component& component : type.components) {
+    if (component.streamPath) {
+      continue;
+    }
+    const auto& [stream, owner] =
+        *owners.try_emplace(component.stream ? *component.stream : component.name, &component).first;
+    if (owner->name != component.name) {
+      faults.warning(Place::of(type, component.stream ? component : *owner) / "stream",
+                     quote(owner->name) + " and " + quote(component.name) + " have one stream, " + quote(stream) +
+                         ", so they draw the same random numbers. Unless that is meant, give one another stream");
+    }
+  }
+}
+
 } // namespace
 
-std::string spellCycle(const std::vector<std::string_view>& names) {
+void Size::add(const Size& other, double times) {
+  atomics += times * other.atomics;
+  coupled += times * other.coupled;
+  couplings += times * other.couplings;
+}
+
+std::string Size::excess() const {
+  for (const auto& [count, limit, what] :
+       {std::tuple(atomics, maxAtomics, "atomics"), std::tuple(coupled, maxCoupled, "coupled components"),
+        std::tuple(couplings, maxCouplings, "couplings and ports of coupled components")}) {
+    if (count > limit) {
+      return toText(Value(count)) + ' ' + what + ", and the limit is " + toText(Value(limit));
+    }
+  }
+  return {};
+}
+
+std::string formatCycle(const std::vector<std::string_view>& names) {
   constexpr std::size_t shown = 12;
   std::string text;
   for (std::size_t index = 0; index < std::min(names.size(), shown); ++index) {
@@ -115,30 +153,14 @@ void Definitions::define(Definition& definition) {
     }
   }
   checkPorts(definition, faults_);
-  if (type.script) {
-    compile(definition);
+  if (!type.isCoupled()) {
+    definition.atomic = compileOwnType(model_, type, definition.defaults, limits_, faults_);
   } else if (type.confluence || type.clock) {
     faults_.error(Place::of(type) / (type.confluence ? "confluence" : "clock"),
                   quote(type.name) + " is coupled, and only an atomic type has a confluence or a clock");
-  }
-}
-
-void Definitions::compile(Definition& definition) {
-  const Type& type = *definition.source;
-  if (!type.components.empty() || !type.couplings.empty()) {
-    faults_.error(Place::of(type), quote(type.name) + " has a script, so it cannot have components or couplings too");
-  }
-  script::Definition script{.name = type.name,
-                            .source = *type.script,
-                            .ports = {type.inputs, type.outputs},
-                            .parameters = definition.defaults,
-                            .confluence = type.confluence,
-                            .clock = type.clock.value_or(Clock::Transition)};
-  std::erase_if(script.parameters, [](const Field& parameter) { return parameter.value.isNone(); });
-  try {
-    definition.atomic = script::makeScriptType(std::move(script), limits_);
-  } catch (const ScriptError& error) {
-    faults_.error(Place::of(type) / "script", error.what(), error.line());
+  } else if (!type.invariant.empty() || type.strictMealy || type.module) {
+    faults_.error(Place::of(type),
+                  quote(type.name) + " is coupled, so it has no 'invariant', 'strict_mealy' or 'module'");
   }
 }
 
@@ -151,22 +173,36 @@ void Definitions::link(Definition& definition) {
   for (const Component& component : type.components) {
     declare(definition.components, component.name, definition.parts.size(), "component", faults_,
             [&] { return Place::of(type, component) / "name"; });
+    definition.hasArrays = definition.hasArrays || component.isArray();
+    if (component.name.ends_with(']')) {
+      definition.withIndicesInName.push_back(&component);
+    }
     const Definition* part = definition.parts.emplace_back(find(component.type));
     if (part == nullptr) {
       faults_.error(Place::of(type, component) / "type", whyUnknown(component.type));
+    } else if (part->source != nullptr && part->source->isModule()) {
+      faults_.error(Place::of(type, component) / "type",
+                    quote(part->name) + " is a module, which only scripts can use");
     } else {
       checkComponent(type, component, *part);
     }
   }
+  checkStreams(type, faults_);
 }
 
 void Definitions::checkComponent(const Type& type, const Component& component, const Definition& part) {
-  for (const Parameter& parameter : component.parameters) {
-    if (!part.parameters.contains(parameter.name)) {
-      faults_.error(Place::of(type, component) / "parameters" / parameter.name,
-                    "type " + quote(part.name) + " has no parameter " + quote(parameter.name) +
-                        faults_.hint(parameter.name, part.defaults, &Field::name));
+  for (const auto& [key, parameters] :
+       {std::pair("parameters", &component.parameters), std::pair("members", &component.members)}) {
+    for (const Parameter& parameter : *parameters) {
+      if (!part.parameters.contains(parameter.name)) {
+        faults_.error(Place::of(type, component) / key / parameter.name,
+                      "type " + quote(part.name) + " has no parameter " + quote(parameter.name) +
+                          faults_.hint(parameter.name, part.defaults, &Field::name));
+      }
     }
+  }
+  if (!component.isArray() && (component.dynamic || !component.members.empty())) {
+    faults_.error(Place::of(type, component), quote(component.name) + " has no 'count', so it has no members");
   }
   if (component.confluence && part.isCoupled()) {
     faults_.error(Place::of(type, component) / "confluence",
@@ -201,14 +237,17 @@ std::string Definitions::whyUnknown(const std::string& name) {
   }
   const std::string hint = faults_.hint(name, typeNames_);
   const std::string prefix = name.substr(0, name.find('.') + 1);
+  if (prefix == "powerdevs.") {
+    return quote(name) + " is a placeholder for a block of PowerDEVS that has no counterpart. Replace it";
+  }
   const auto isOfLibrary = [&](const AtomicTypePtr& type) { return type->info().name.starts_with(prefix); };
   if (!hint.empty() || prefix.empty() || std::ranges::any_of(library_.types(), isOfLibrary)) {
     return "unknown type " + quote(name) + hint;
   }
   std::string message = "unknown type " + quote(name) + ": the plugin " + quote(prefix.substr(0, prefix.size() - 1)) +
                         " is not loaded; put it in a folder that DEVS_PLUGIN_PATH names";
-  for (const std::string& refusal : library_.refusals()) {
-    message += ". Refused: " + refusal;
+  for (const std::string& rejection : library_.rejections()) {
+    message += ". Refused: " + rejection;
   }
   return message;
 }
@@ -249,19 +288,14 @@ bool Definitions::orderTypes() {
     const Type& last = *definitions_[cycle.back()].source;
     const auto closing = std::ranges::find(last.components, names.front(), &Component::type);
     faults_.error(Place::of(last, *closing) / "type",
-                  "type " + quote(names.front()) + " contains itself: " + spellCycle(names));
+                  "type " + quote(names.front()) + " contains itself: " + formatCycle(names));
   }
   return walk.cycles.empty();
 }
 
 bool Definitions::checkSize() {
-  // In doubles, which are exact at the limits and cannot wrap around above them.
-  struct Size {
-    double atomics = 1;
-    double coupled = 0;
-    double couplings = 0;
-  };
-  std::vector<Size> sizes(definitions_.size());
+  constexpr Size atomic{.atomics = 1};
+  std::vector<Size> sizes(definitions_.size(), atomic);
   for (const Definition* definition : innermostFirst_) {
     if (!definition->isCoupled()) {
       continue;
@@ -269,22 +303,15 @@ bool Definitions::checkSize() {
     const Type& type = *definition->source;
     Size size{0, 1, static_cast<double>(type.couplings.size() + type.inputs.size() + type.outputs.size())};
     for (const Definition* part : definition->parts) {
-      const Size inner = part != nullptr ? sizes[part->number] : Size{};
-      size = {size.atomics + inner.atomics, size.coupled + inner.coupled, size.couplings + inner.couplings};
+      size.add(part != nullptr ? sizes[part->number] : atomic);
     }
     sizes[definition->number] = size;
   }
-
-  const auto within = [&](double count, double limit, const std::string& what) {
-    if (count > limit) {
-      faults_.error({.key = "root"}, "the model unfolds to " + toText(Value(count)) + ' ' + what +
-                                         ", and the limit is " + toText(Value(limit)));
-    }
-    return count <= limit;
-  };
-  const Size& size = sizes[root_->number];
-  return within(size.atomics, maxAtomics, "atomics") && within(size.coupled, maxCoupled, "coupled components") &&
-         within(size.couplings, maxCouplings, "couplings and ports of coupled components");
+  const std::string excess = sizes[root_->number].excess();
+  if (!excess.empty()) {
+    faults_.error({.key = "root"}, "the model unfolds to " + excess);
+  }
+  return excess.empty();
 }
 
 } // namespace devs::model

@@ -9,6 +9,17 @@
 
 namespace devs::model {
 
+/// What a component unfolds to. In doubles, which are exact at the limits and cannot wrap around above them.
+struct Size {
+  void add(const Size& other, double times = 1);
+  /// The limit that it passes, in words. Empty if there is none.
+  [[nodiscard]] std::string excess() const;
+
+  double atomics = 0;
+  double coupled = 0;
+  double couplings = 0;
+};
+
 /// A type of the file or of a plugin, with its names looked up and its defaults evaluated.
 struct Definition {
   std::uint32_t number = 0;
@@ -23,8 +34,11 @@ struct Definition {
   /// The type of each component; null where it is unknown.
   std::vector<const Definition*> parts{};
   NameIndex components{};
+  bool hasArrays = false;
+  /// Those that a member of an array could be mistaken for.
+  std::vector<const Component*> withIndicesInName{};
 
-  [[nodiscard]] bool isCoupled() const { return source != nullptr && !source->script; }
+  [[nodiscard]] bool isCoupled() const { return source != nullptr && source->isCoupled(); }
 };
 
 /// The types that a model uses. Making it reports every fault that does not depend on parameter values or ports.
@@ -36,7 +50,7 @@ public:
   [[nodiscard]] const Definition* root() const { return root_; }
   /// The file's types, each after those that it contains.
   [[nodiscard]] const std::vector<const Definition*>& innermostFirst() const { return innermostFirst_; }
-  /// Whether the root unfolds to a network within the limits.
+  /// Whether the root unfolds to a network within the limits, if each array has one member.
   [[nodiscard]] bool canUnfold() const { return canUnfold_; }
   [[nodiscard]] std::size_t size() const { return definitions_.size(); }
 
@@ -45,7 +59,6 @@ public:
 
 private:
   void define(Definition& definition);
-  void compile(Definition& definition);
   void link(Definition& definition);
   void checkComponent(const Type& type, const Component& component, const Definition& part);
   const Definition* find(const std::string& name);
@@ -68,6 +81,6 @@ private:
 };
 
 /// "a → b → a", shortened in the middle if it is long.
-std::string spellCycle(const std::vector<std::string_view>& names);
+std::string formatCycle(const std::vector<std::string_view>& names);
 
 } // namespace devs::model

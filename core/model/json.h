@@ -14,12 +14,13 @@ public:
   using std::runtime_error::runtime_error;
 };
 
+inline constexpr int formatVersion = 2;
 inline constexpr std::size_t maxFileBytes = std::size_t{512} << 20;
 
 /// Accepts any well-formed file, whatever faults the model has. Throws FormatError.
 Model readModel(std::string_view json);
-/// The same model always gives the same bytes.
-std::string writeModel(const Model& model);
+/// The same model always gives the same bytes. `version` only sets that key.
+std::string writeModel(const Model& model, int version = formatVersion);
 
 /// Reads a value as typed in a cell or after `--set`: a number, true, false, a JSON list or record, else text.
 Value readCell(std::string_view cell);

@@ -1,12 +1,11 @@
-#include "model/json.h"
+#include "model/json_reader.h"
+
 #include "model/json_layout.h"
 #include "model/keys.h"
 
-#include <QString>
-#include <QStringDecoder>
-
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 #include <unordered_set>
 
 namespace devs::model {
@@ -20,7 +19,7 @@ struct Reader {
 
   static void require(Json json, Kind kind) {
     if (!json.is(kind)) {
-      json.refuse((json.key().empty() ? "this" : "'" + std::string(json.key()) + "'") + " must be " +
+      json.reject((json.key().empty() ? "this" : "'" + std::string(json.key()) + "'") + " must be " +
                   (kind == Kind::List ? "a list, in [ ]" : "a record, in { }"));
     }
   }
@@ -57,6 +56,11 @@ struct Reader {
     const auto index = std::ranges::find(wordsOf<Enum>, json.text()) - wordsOf<Enum>.begin();
     choice = static_cast<Enum>(index);
     return index < std::ssize(wordsOf<Enum>);
+  }
+
+  static bool read(Json json, Value& value) {
+    value = json.value();
+    return !value.isNone();
   }
 
   static bool read(Json json, Point& point) {
@@ -101,6 +105,7 @@ struct Reader {
       Type& type = types.emplace_back(Type{.name = std::string(member.key())});
       read(member, type);
       rejoinDottedPorts(type);
+      splitMembers(type);
     }
     return true;
   }
@@ -149,6 +154,26 @@ struct Reader {
     return true;
   }
 
+  /// "lane[3]" is a member of the array "lane", unless a component has that very name.
+  static void splitMembers(Type& type) {
+    if (std::ranges::none_of(type.components, &Component::isArray)) {
+      return;
+    }
+    std::unordered_map<std::string, bool> isArray;
+    for (const Component& component : type.components) {
+      isArray.emplace(component.name, component.isArray());
+    }
+    for (Coupling& coupling : type.couplings) {
+      for (End* end : {&coupling.from, &coupling.to}) {
+        IndexedName member = IndexedName::parse(end->component);
+        if (const auto array = isArray.find(member.name);
+            !isArray.contains(end->component) && array != isArray.end() && array->second) {
+          *end = {std::move(member.name), end->port, std::move(member.indices)};
+        }
+      }
+    }
+  }
+
   /// Ends are split at their last dot. A port with a dot in its name is a fault, but its wires must stay on it.
   static void rejoinDottedPorts(Type& type) {
     const auto isDotted = [](const std::string& name) { return name.find('.') != std::string::npos; };
@@ -168,7 +193,7 @@ struct Reader {
         if (end->component.empty() || components.contains(end->component)) {
           continue;
         }
-        const std::string text = spell(*end);
+        const std::string text = formatEnd(*end);
         const std::size_t dot = text.find('.');
         if (ports.contains(text)) {
           *end = {"", text};
@@ -180,81 +205,12 @@ struct Reader {
   }
 };
 
-void requireKnownFormat(Json file) {
-  std::optional<Json> version;
-  bool isOurs = false;
-  for (const Json member : file) {
-    isOurs = isOurs || (member.key() == "format" && member.text() == formatName);
-    version = member.key() == "version" ? member : version;
-  }
-  if (!isOurs) {
-    file.refuse(R"(this is no DEVS Studio model: it lacks "format": "devs-studio")");
-  }
-  const std::string known = std::to_string(formatVersion);
-  if (!version) {
-    file.refuse("the key 'version' is missing; this program reads version " + known);
-  }
-  if (!version->is(Json::Kind::Number)) {
-    version->refuse("'version' must be a number, with no quotes; this program reads version " + known);
-  }
-  if (version->value().number() != formatVersion) {
-    version->refuse("the file has version " + layOut(*version) + ", and this program reads version " + known);
-  }
-}
-
-bool holdsNull(Json json) {
-  for (const Json child : json) {
-    if (holdsNull(child)) {
-      return true;
-    }
-  }
-  return json.is(Json::Kind::Null);
-}
-
 } // namespace
 
-Model readModel(std::string_view json) {
-  const QByteArrayView bytes(json);
-  std::string decoded;
-  if (const auto marked = QStringConverter::encodingForData(bytes); marked && json.size() <= maxFileBytes) {
-    QStringDecoder decoder(*marked);
-    decoded = QString(decoder(bytes)).toStdString();
-    json = decoder.hasError() ? json : decoded;
-  }
-  const JsonTree tree(json);
-  requireKnownFormat(tree.root());
+Model readKeys(Json file) {
   Model model;
-  Reader::read(tree.root(), model);
+  Reader::read(file, model);
   return model;
-}
-
-Value readCell(std::string_view cell) {
-  const QByteArrayView trimmed = QByteArrayView(cell).trimmed();
-  const std::string_view text(trimmed.data(), static_cast<std::size_t>(trimmed.size()));
-  for (const bool truth : {true, false}) {
-    if (trimmed.compare(truth ? "true" : "false", Qt::CaseInsensitive) == 0) {
-      return truth;
-    }
-  }
-  const bool hasPlus = text.starts_with('+') && !text.starts_with("+-");
-  if (const Value number = readNumber(text.substr(hasPlus ? 1 : 0)); number.isNumber()) {
-    // "Nan" and "Infinity" are more likely words: only the trace's own spellings are numbers.
-    return std::isfinite(number.number()) || text.substr(hasPlus ? 1 : 0) == toText(number) ? number : Value(cell);
-  }
-  if (!text.starts_with('[') && !text.starts_with('{')) {
-    return cell;
-  }
-  try {
-    const JsonTree tree(text);
-    return holdsNull(tree.root()) ? Value(cell) : tree.root().value();
-  } catch (const FormatError&) {
-    return cell;
-  }
-}
-
-std::optional<Value> readJsonValue(std::string_view text) {
-  const Value wrapped = readCell("[" + std::string(text) + "]");
-  return wrapped.isList() && wrapped.items().size() == 1 ? std::optional(wrapped.items().front()) : std::nullopt;
 }
 
 } // namespace devs::model

@@ -43,6 +43,9 @@ std::string_view syntaxAdvice(std::string_view source, std::size_t offset) {
   const std::string_view rest = source.substr(std::min(offset, source.size()));
   const std::string_view before = source.substr(0, offset);
   const std::size_t previous = before.find_last_not_of(" \t\r\n");
+  if (rest.empty() && previous == std::string_view::npos) {
+    return "the file is empty";
+  }
   if (rest.starts_with('/') || rest.starts_with('#')) {
     return "comments are not allowed";
   }
@@ -90,7 +93,7 @@ public:
   bool end_object() override {
     const Json record(tree_, open_.back());
     close();
-    refuseDuplicates(record);
+    rejectDuplicates(record);
     return true;
   }
   bool key(string_t& name) override {
@@ -101,7 +104,7 @@ public:
   bool parse_error(std::size_t position, const std::string& /*token*/,
                    const nlohmann::json::exception& error) override {
     const std::string_view advice = syntaxAdvice(tree_.source_, position - 1);
-    tree_.refuse(position - 1,
+    tree_.reject(position - 1,
                  "this is not valid JSON: " + std::string(advice.empty() ? syntaxReason(error.what()) : advice));
   }
 
@@ -111,7 +114,7 @@ private:
   bool add(Json::Kind kind, std::string_view text) {
     const auto count = static_cast<std::uint32_t>(tree_.nodes_.size());
     if (count == maxValues) {
-      tree_.refuse(offset(), "the file holds more than " + std::to_string(maxValues) + " values, which is the limit");
+      tree_.reject(offset(), "the file holds more than " + std::to_string(maxValues) + " values, which is the limit");
     }
     const auto textStart = static_cast<std::uint32_t>(tree_.texts_.size());
     tree_.texts_ += text;
@@ -127,7 +130,7 @@ private:
 
   bool open(Json::Kind kind) {
     if (open_.size() == maxDepth) {
-      tree_.refuse(offset() - 1,
+      tree_.reject(offset() - 1,
                    "lists and records are nested more than " + std::to_string(maxDepth) + " deep, which is the limit");
     }
     open_.push_back(static_cast<std::uint32_t>(tree_.nodes_.size()));
@@ -140,7 +143,7 @@ private:
     return true;
   }
 
-  void refuseDuplicates(Json record) {
+  void rejectDuplicates(Json record) {
     keys_.clear();
     for (const Json member : record) {
       keys_.push_back(member.key());
@@ -153,7 +156,7 @@ private:
     bool seen = false;
     for (const Json member : record) {
       if (member.key() == *twice && std::exchange(seen, true)) {
-        member.refuse("the key '" + std::string(*twice) + "' is given twice");
+        member.reject("the key '" + std::string(*twice) + "' is given twice");
       }
     }
   }
@@ -169,10 +172,16 @@ JsonTree::JsonTree(std::string_view source) : source_(source) {
   if (source.size() > maxFileBytes) {
     throw FormatError("the file is larger than " + std::to_string(maxFileBytes >> 20) + " MiB, which is the limit");
   }
+  // The parser would take it for the end.
+  const std::size_t nul = source.find('\0');
+  if (nul != std::string_view::npos &&
+      source.find_first_not_of(std::string_view("\0 \t\r\n", 5), nul) != std::string_view::npos) {
+    reject(nul, "text follows a NUL byte, so the file is damaged, or is UTF-16 with no byte-order mark");
+  }
   Parser(*this).parse();
 }
 
-void JsonTree::refuse(std::size_t offset, const std::string& reason) const {
+void JsonTree::reject(std::size_t offset, const std::string& reason) const {
   const std::string_view before = source_.substr(0, offset);
   const auto startsCharacter = [](unsigned char byte) { return (byte & 0xc0) != 0x80; };
   const auto column = std::ranges::count_if(before.substr(before.rfind('\n') + 1), startsCharacter) + 1;
@@ -232,7 +241,7 @@ Value Json::value() const {
   return {};
 }
 
-void Json::refuse(const std::string& reason) const { tree_->refuse(tree_->nodes_[index_].offset, reason); }
+void Json::reject(const std::string& reason) const { tree_->reject(tree_->nodes_[index_].offset, reason); }
 
 Value readNumber(std::string_view text) {
   const auto readsAs = [&](auto& number) {

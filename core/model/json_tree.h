@@ -27,7 +27,7 @@ public:
   /// A null becomes no value.
   [[nodiscard]] Value value() const;
   /// Throws a FormatError that gives this value's line and column.
-  [[noreturn]] void refuse(const std::string& reason) const;
+  [[noreturn]] void reject(const std::string& reason) const;
 
   [[nodiscard]] Json begin() const { return {*tree_, index_ + 1}; }
   [[nodiscard]] Json end() const;
@@ -65,7 +65,7 @@ private:
     Json::Kind kind;
   };
 
-  [[noreturn]] void refuse(std::size_t offset, const std::string& reason) const;
+  [[noreturn]] void reject(std::size_t offset, const std::string& reason) const;
 
   std::string_view source_;
   std::deque<Node> nodes_;

@@ -5,21 +5,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <unordered_set>
 
 namespace devs::model {
 
 namespace {
-
-bool fitsJson(const Value& value) {
-  if (value.isList()) {
-    return std::ranges::all_of(value.items(), fitsJson);
-  }
-  if (value.isRecord()) {
-    return std::ranges::all_of(value.fields(), fitsJson, &Field::value);
-  }
-  return !value.isNumber() || std::isfinite(value.number());
-}
 
 struct Writer {
   using Kind = Json::Kind;
@@ -28,9 +19,10 @@ struct Writer {
   static std::string write(const std::string& text) { return quoteJson(text); }
   static std::string write(bool flag) { return flag ? "true" : "false"; }
   static std::string write(std::int64_t integer) { return std::to_string(integer); }
-  static std::string write(double real) { return std::isfinite(real) ? spellReal(real == 0 ? 0 : real) : "null"; }
+  /// Adding zero turns -0 into 0.
+  static std::string write(double real) { return std::isfinite(real) ? formatReal(real + 0.0) : "null"; }
   static std::string write(const Point& point) { return '[' + write(point.x) + ", " + write(point.y) + ']'; }
-  static std::string write(const End& end) { return quoteJson(spell(end)); }
+  static std::string write(const End& end) { return quoteJson(formatEnd(end)); }
   template <class T> static std::string write(const std::optional<T>& option) { return write(*option); }
 
   template <class Enum>
@@ -45,7 +37,7 @@ struct Writer {
     case Value::Kind::None:
       return "null";
     case Value::Kind::Real:
-      return spellAsReal(value.number());
+      return formatAsReal(value.number());
     case Value::Kind::Text:
       return quoteJson(value.text());
     case Value::Kind::List:
@@ -65,7 +57,7 @@ struct Writer {
 
   /// JSON has no infinity, so a value that holds one is saved as an expression.
   static std::string write(const Parameter& parameter) {
-    return fitsJson(parameter.value) ? write(parameter.value) : quoteJson('=' + spellLua(parameter.value));
+    return fitsJson(parameter.value) ? write(parameter.value) : quoteJson('=' + formatLua(parameter.value));
   }
 
   template <class T> static std::string write(const std::vector<T>& items) {
@@ -106,7 +98,7 @@ struct Writer {
 
   template <HasKeys T> static std::string write(const T& owner) {
     if constexpr (std::is_same_v<T, Series>) {
-      if (owner.source.empty() && owner.unknown.empty()) {
+      if (owner == Series{.address = owner.address}) {
         return write(owner.address);
       }
     }
@@ -131,7 +123,13 @@ struct Writer {
   static void addKey(JsonBlock& block, const Key<Owner, Member>& key, const Owner& owner) {
     bool always = key.saved == Saved::Always;
     if constexpr (std::is_same_v<Member, std::vector<Component>>) {
-      always = !owner.script;
+      always = owner.isCoupled();
+    } else if constexpr (std::is_same_v<Member, std::vector<Breakpoint>>) {
+      Model shared{.breakpoints = owner.breakpoints};
+      if (std::erase_if(shared.breakpoints, std::mem_fn(&Breakpoint::isPersonal)) > 0) {
+        addKey(block, key, shared);
+        return;
+      }
     } else if constexpr (std::is_same_v<Member, std::optional<std::string>>) {
       if (key.saved == Saved::AsLines && key.isSet(owner)) {
         block.add(key.name, writeLines(*(owner.*key.member)));
@@ -153,10 +151,10 @@ struct Writer {
 
 } // namespace
 
-std::string writeModel(const Model& model) {
+std::string writeModel(const Model& model, int version) {
   JsonBlock file(Json::Kind::Record, JsonBlock::Lines::Always);
   file.add("format", quoteJson(formatName));
-  file.add("version", std::to_string(formatVersion));
+  file.add("version", std::to_string(version));
   Writer::addKeys(file, model);
   return file.text() + '\n';
 }

@@ -15,7 +15,7 @@ public:
       : parts_(parts), throughBlocks_(throughBlocks) {
     for (const Shape::Link& link : shape.links) {
       if (passes(link.from) && passes(link.to)) {
-        addEdge(link.from, link.to);
+        link.forEach([this](Endpoint from, Endpoint to) { addEdge(from, to); });
       }
     }
     for (ComponentId component = 1; component <= parts.size(); ++component) {
@@ -27,7 +27,7 @@ public:
     }
   }
 
-  /// Each as the positions of its components, starting from the first in the file.
+  /// Each as the positions of its parts, starting from the first in the file.
   [[nodiscard]] std::vector<std::vector<std::size_t>> cycles() const {
     std::vector<std::vector<std::size_t>> result;
     for (const auto& cycle : Graph(endpoints_.size(), edges_).walk().cycles) {
@@ -102,28 +102,32 @@ private:
 
 } // namespace
 
-void checkLoops(Shape& shape, std::span<const Shape* const> parts, Faults& faults) {
+void checkLoops(Shape& shape, const Contents& contents, Faults& faults) {
   const Type& type = *shape.definition->source;
-  const auto spelt = [&](const std::vector<std::size_t>& cycle) {
+  const std::span<const Shape* const> parts = contents.parts;
+  const auto componentOf = [&](std::size_t part) -> const Component& {
+    return type.components[componentAt(contents.spans, part)];
+  };
+  const auto formatted = [&](const std::vector<std::size_t>& cycle) {
     std::vector<std::string_view> names;
     names.reserve(cycle.size());
     for (const std::size_t position : cycle) {
-      names.push_back(type.components[position].name);
+      names.push_back(componentOf(position).name);
     }
-    return spellCycle(names);
+    return formatCycle(names);
   };
 
   const InstantGraph wires(shape, parts, false);
   const auto wireCycles = wires.cycles();
   for (const auto& cycle : wireCycles) {
-    faults.error(Place::of(type, type.components[cycle.front()]),
-                 "couplings alone form a cycle, with no atomic on it: " + spelt(cycle));
+    faults.error(Place::of(type, componentOf(cycle.front())),
+                 "couplings alone form a cycle, with no atomic on it: " + formatted(cycle));
   }
   const InstantGraph blocks(shape, parts, true);
   if (wireCycles.empty()) {
     for (const auto& cycle : blocks.cycles()) {
-      faults.warning(Place::of(type, type.components[cycle.front()]),
-                     "every block on the loop " + spelt(cycle) +
+      faults.warning(Place::of(type, componentOf(cycle.front())),
+                     "every block on the loop " + formatted(cycle) +
                          " answers in zero time, so a message that enters it makes a zero-time loop; "
                          "put a delay or an integrator on it");
     }

@@ -2,25 +2,47 @@
 
 #include "model/definitions.h"
 
-#include <map>
-
 namespace devs::model {
 
-/// The parameters that are set from outside the file, as a tree that follows the components.
-struct Overrides {
-  /// For the root. Reports those that name nothing. Of two for one parameter, the later counts.
-  static Overrides sort(std::span<const Parameter> given, const Definition& root, Faults& faults);
+/// A parameter that is set from outside the file.
+struct Override {
+  struct Step {
+    /// Its position in the type that lists it.
+    std::size_t component;
+    IndexedName name;
+  };
 
-  /// Null if nothing is set at or below the component at that position.
-  [[nodiscard]] const Overrides* within(std::size_t component) const;
-
-  std::vector<Parameter> parameters;
-  /// Each is named "parameter.field", and replaces that field of a record once `parameters` are set.
-  std::vector<Parameter> fields;
-  std::map<std::size_t, Overrides> components;
+  std::string address;
+  std::vector<Step> steps;
+  /// One that `isField` is named "parameter.field", and replaces that field of a record once the others are set.
+  Parameter parameter;
+  bool isField;
+  /// Whether its indices have fitted a member.
+  mutable bool isUsed = false;
 };
 
-/// The one spelling of an override's name: "/.servers" is "servers".
-std::string overrideName(std::string_view spelt);
+/// Reports those that name nothing.
+std::vector<Override> readOverrides(std::span<const Parameter> given, const Definition& root, Faults& faults);
+
+/// The overrides at or below one component. They must outlive it.
+class Overrides {
+public:
+  Overrides() = default;
+  /// For the root.
+  explicit Overrides(std::span<const Override> all);
+
+  [[nodiscard]] bool empty() const { return all_.empty(); }
+  [[nodiscard]] Overrides within(std::size_t component, std::span<const std::uint32_t> indices) const;
+  [[nodiscard]] bool tellsMembersApart(std::size_t component) const;
+  /// Those of the component itself, with the fields last. Of two for one parameter, the later counts.
+  [[nodiscard]] std::vector<const Override*> own() const;
+
+private:
+  std::vector<const Override*> all_;
+  std::size_t depth_ = 0;
+};
+
+/// The record with the field that `setting` names replaced. Throws std::invalid_argument if it has no such field.
+Value withField(const Value& record, const Parameter& setting, const Value& value);
 
 } // namespace devs::model

@@ -1,6 +1,8 @@
 #include "script/bindings.h"
 
+#include "script/deadline.h"
 #include "script/sandbox.h"
+#include "script/script_type.h"
 #include "script/standard_library.h"
 #include "script/values.h"
 
@@ -26,7 +28,7 @@ void pushPortTable(lua_State* lua, const std::vector<std::string>& names) {
   }
 }
 
-[[noreturn]] void refusePort(lua_State* lua, int argument, const std::string& side) {
+[[noreturn]] void rejectPort(lua_State* lua, int argument, const std::string& side) {
   constexpr lua_Integer mostListed = 12;
   if (lua_type(lua, argument) != LUA_TSTRING) {
     throw std::invalid_argument("the name of an " + side + " port is needed here, not " +
@@ -34,7 +36,8 @@ void pushPortTable(lua_State* lua, const std::vector<std::string>& names) {
   }
   std::string known;
   for (lua_Integer at = 1; at <= mostListed + 1 && lua_rawgeti(lua, portTable, at) != LUA_TNIL; ++at) {
-    known += (at > 1 ? ", " : "") + (at > mostListed ? "…" : "'" + std::string(viewText(lua, -1)) + "'");
+    known += at > 1 ? ", " : "";
+    known += at > mostListed ? "…" : "'" + std::string(viewText(lua, -1)) + "'";
     lua_pop(lua, 1);
   }
   throw std::invalid_argument("there is no " + side + " port '" + std::string(viewText(lua, argument)) + "' (" +
@@ -49,13 +52,37 @@ PortIndex portArgument(lua_State* lua, int argument, const char* side) {
       return static_cast<PortIndex>(lua_tointeger(lua, -1));
     }
   }
-  refusePort(lua, argument, side);
+  rejectPort(lua, argument, side);
+}
+
+/// `confluent` may call either transition, so the innermost of them decides.
+[[gnu::noinline]] void requireInternal(lua_State* lua, const MealyRoles& roles, std::string_view called) {
+  lua_Debug frame;
+  for (int level = 1; called == "confluent" && lua_getstack(lua, level, &frame) != 0; ++level) {
+    lua_getinfo(lua, "ft", &frame);
+    const void* function = lua_topointer(lua, -1);
+    lua_pop(lua, 1);
+    if (function == roles.external || function == roles.output) {
+      called = function == roles.external ? "external" : "output";
+      break;
+    }
+    // A tail call hides who made it.
+    if (function == roles.internal || frame.istailcall != 0) {
+      return;
+    }
+  }
+  if (called != "internal") {
+    throw std::invalid_argument(std::string(called) + mealyRejection);
+  }
 }
 
 int bindEmit(lua_State* lua) {
   Sandbox& sandbox = Sandbox::of(lua);
   if (sandbox.call.output == nullptr) {
     return luaL_error(lua, "%s may not emit: only output and the transitions may", sandbox.call.function);
+  }
+  if (sandbox.mealyRoles) [[unlikely]] {
+    requireInternal(lua, *sandbox.mealyRoles, sandbox.call.function);
   }
   const bool hasValue = lua_gettop(lua) > 1;
   const PortIndex port = portArgument(lua, 1, "output");
@@ -69,23 +96,51 @@ int bindEmit(lua_State* lua) {
     return luaL_error(lua, "cannot emit %s on '%s'", unfit.what(), lua_tostring(lua, 1));
   }
   if (value.isNone()) {
-    return luaL_error(lua,
-                      "cannot emit nil on '%s'. Note that output runs before internal, so it does not see what "
-                      "that internal sets",
-                      lua_tostring(lua, 1));
+    const char* advice = std::string_view(sandbox.call.function) == "output"
+                             ? ". Note that output runs before internal, so it does not see what that internal sets"
+                             : "";
+    return luaL_error(lua, "cannot emit nil on '%s'%s", lua_tostring(lua, 1), advice);
   }
   sandbox.charge(bytes);
+  sandbox.call.hasEmitted = true;
   sandbox.call.output->emit(port, std::move(value));
   return 0;
 }
 
+Requests& boundRequests(lua_State* lua) { return *static_cast<Requests*>(lua_touserdata(lua, lua_upvalueindex(1))); }
+
 int bindNow(lua_State* lua) {
-  const Environment* environment = Sandbox::of(lua).call.environment;
-  lua_pushnumber(lua, environment != nullptr ? environment->resolution().units(environment->now()) : 0);
+  const Call& call = Sandbox::of(lua).call;
+  const Environment* environment = call.environment;
+  boundRequests(lua).askedTime = true;
+  lua_pushnumber(lua,
+                 environment != nullptr ? environment->resolution().units(environment->now() - call.clockSetBack) : 0);
   return 1;
 }
 
-Requests& boundRequests(lua_State* lua) { return *static_cast<Requests*>(lua_touserdata(lua, lua_upvalueindex(1))); }
+int bindAt(lua_State* lua) {
+  const Call& call = Sandbox::of(lua).call;
+  const double time = luaL_checknumber(lua, 1);
+  if (call.deadline == nullptr) {
+    return luaL_error(lua, "%s may not call at: keep the instant in s, and let ta return at(s.due)", call.function);
+  }
+  if (time == settledDuration || !(time >= 0)) {
+    // What is not an instant is judged as a duration would be.
+    lua_pushnumber(lua, time);
+    return 1;
+  }
+  const Environment& environment = *call.environment;
+  const Ticks instant = call.deadline->instantFor(environment, time);
+  if (instant < environment.now()) {
+    lua_pushnumber(lua, -environment.resolution().units(environment.now() - instant));
+    return 1;
+  }
+  const double duration = environment.resolution().units(remaining(instant, call.origin));
+  Sandbox::of(lua).charge(sizeof(std::pair<double, Ticks>));
+  boundRequests(lua).aims.emplace_back(duration, instant);
+  lua_pushnumber(lua, duration);
+  return 1;
+}
 
 int bindStop(lua_State* lua) {
   const Call& call = Sandbox::of(lua).call;
@@ -131,7 +186,10 @@ int pushIntegerBetween(lua_State* lua, Random& random, lua_Integer low, lua_Inte
   }
   const std::uint64_t span = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
   std::uint64_t offset = 0;
-  while (span != 0 && (offset = random() >> std::countl_zero(span)) > span) {
+  if (span != 0) {
+    do {
+      offset = random() >> std::countl_zero(span);
+    } while (offset > span);
   }
   lua_pushinteger(lua, std::bit_cast<lua_Integer>(static_cast<std::uint64_t>(low) + offset));
   return 1;
@@ -228,7 +286,12 @@ int bindBagCount(lua_State* lua) {
 int bindBagLast(lua_State* lua) {
   const auto port = bagPort(lua);
   const Bag& bag = currentBag(lua);
-  const Value* value = port ? bag.last(*port) : bag.size() > 0 ? &(bag.end() - 1)->value : nullptr;
+  const Value* value = nullptr;
+  if (port) {
+    value = bag.last(*port);
+  } else if (bag.size() > 0) {
+    value = &(bag.end() - 1)->value;
+  }
   pushValue(lua, value != nullptr ? *value : Value());
   return 1;
 }
@@ -259,7 +322,7 @@ int bindBagEach(lua_State* lua) {
   return 1;
 }
 
-int refuseBagField(lua_State* lua) {
+int rejectBagField(lua_State* lua) {
   return luaL_error(lua, "a bag is not a table: use #bag, bag:count(port), bag:each(port) or bag:last(port)");
 }
 
@@ -269,8 +332,10 @@ void openBindings(lua_State* lua, const Ports& ports, Requests& requests) {
   pushPortTable(lua, ports.outputs);
   lua_pushcclosure(lua, guarded<bindEmit>, 1);
   lua_setglobal(lua, "emit");
-  lua_register(lua, "now", bindNow);
-  for (const luaL_Reg& binding : {luaL_Reg{"stop", bindStop}, luaL_Reg{"print", guarded<bindPrint>}}) {
+  lua_pushnumber(lua, settledDuration);
+  lua_setglobal(lua, "settled");
+  for (const luaL_Reg& binding : {luaL_Reg{"now", bindNow}, luaL_Reg{"at", guarded<bindAt>}, luaL_Reg{"stop", bindStop},
+                                  luaL_Reg{"print", guarded<bindPrint>}}) {
     lua_pushlightuserdata(lua, &requests);
     lua_pushcclosure(lua, binding.func, 1);
     lua_setglobal(lua, binding.name);
@@ -278,11 +343,21 @@ void openBindings(lua_State* lua, const Ports& ports, Requests& requests) {
   openRandom(lua);
 }
 
+void openArrowReporter(lua_State* lua, Requests& requests) {
+  const lua_CFunction report = [](lua_State* state) {
+    boundRequests(state).arrows.push_back(static_cast<std::size_t>(luaL_checkinteger(state, 1)));
+    return 0;
+  };
+  lua_pushlightuserdata(lua, &requests);
+  lua_pushcclosure(lua, report, 1);
+  lua_setglobal(lua, arrowReporter);
+}
+
 void pushBag(lua_State* lua, const Ports& ports) {
   static constexpr luaL_Reg methods[] = {
       {"count", guarded<bindBagCount>}, {"each", guarded<bindBagEach>}, {"last", guarded<bindBagLast>}, {}};
   static constexpr luaL_Reg operators[] = {
-      {"__len", guarded<bindBagSize>}, {"__newindex", refuseBagField}, {"__pairs", refuseBagField}, {}};
+      {"__len", guarded<bindBagSize>}, {"__newindex", rejectBagField}, {"__pairs", rejectBagField}, {}};
   lua_newuserdatauv(lua, 0, 0);
   lua_newtable(lua);
   luaL_setfuncs(lua, operators, 0);
@@ -293,7 +368,7 @@ void pushBag(lua_State* lua, const Ports& ports) {
   pushPortTable(lua, ports.inputs);
   luaL_setfuncs(lua, methods, 1);
   lua_newtable(lua);
-  lua_pushcfunction(lua, refuseBagField);
+  lua_pushcfunction(lua, rejectBagField);
   lua_setfield(lua, -2, "__index");
   lua_setmetatable(lua, -2);
   lua_setfield(lua, -2, "__index");

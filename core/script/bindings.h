@@ -15,11 +15,20 @@ struct Requests {
   bool stop = false;
   /// From the top level, which runs for no atomic in particular.
   std::vector<std::string> lines;
+  /// From the current call of `ta`: the durations that `at` gave, with their exact instants, and whether it asked the
+  /// time.
+  std::vector<std::pair<double, Ticks>> aims;
+  bool askedTime = false;
+  /// From a transition of a state diagram, the arrows that it took.
+  std::vector<std::size_t> arrows;
 };
 
-/// Adds `emit`, `now`, `stop`, `print`, `random` and `math.random` to the globals. They act on the sandbox's
-/// current call. `requests` must outlive it.
+/// Adds `emit`, `now`, `at`, `settled`, `stop`, `print`, `random` and `math.random` to the globals. They act on the
+/// sandbox's current call. `requests` must outlive it.
 void openBindings(lua_State* lua, const Ports& ports, Requests& requests);
+
+/// Adds `arrowReporter` to the globals.
+void openArrowReporter(lua_State* lua, Requests& requests);
 
 /// Pushes the one bag object of a sandbox. It holds nothing, and shows the bag of whichever call is running.
 void pushBag(lua_State* lua, const Ports& ports);

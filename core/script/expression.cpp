@@ -1,7 +1,9 @@
 #include "script/expression.h"
 
+#include "script/graphs.h"
 #include "script/read_only.h"
 #include "script/sandbox.h"
+#include "script/tokens.h"
 #include "script/values.h"
 
 #include <algorithm>
@@ -25,9 +27,13 @@ struct Evaluator::State {
       lua_pushlightuserdata(lua, this);
       lua_createtable(lua, 0, 2);
       lua_getglobal(lua, LUA_MATHLIBNAME);
-      pushRefusal(lua, "an expression cannot assign to 'math.%s'");
+      pushRejection(lua, "an expression cannot assign to 'math.%s'");
       makeReadOnly(lua);
       lua_setfield(lua, -2, LUA_MATHLIBNAME);
+      pushGraphs(lua);
+      pushRejection(lua, "an expression cannot assign to 'graph.%s'");
+      makeReadOnly(lua);
+      lua_setfield(lua, -2, "graph");
       lua_getglobal(lua, "inf");
       lua_setfield(lua, -2, "inf");
       lua_pushcclosure(lua, guarded<readName>, 2);
@@ -42,7 +48,7 @@ struct Evaluator::State {
     State& self = *static_cast<State*>(lua_touserdata(lua, lua_upvalueindex(1)));
     const char* name = luaL_checkstring(lua, 2);
     if (const Value value = (*self.lookup)(name); !value.isNone()) {
-      pushValue(lua, value);
+      self.push(name, value);
     } else if (lua_getfield(lua, lua_upvalueindex(2), name) == LUA_TNIL) {
       if (self.condition.empty()) {
         return luaL_error(lua, "unknown name '%s'", name);
@@ -52,6 +58,22 @@ struct Evaluator::State {
       }
     }
     return 1;
+  }
+
+  /// A long list is made once, since each member of an array may look one item up in it.
+  void push(const std::string& name, const Value& value) {
+    constexpr std::size_t shortList = 32;
+    if (!value.isList() || value.items().size() <= shortList || !condition.empty()) {
+      pushValue(lua, value);
+      return;
+    }
+    auto& [list, reference] = longLists.try_emplace(name, Value::list({}), LUA_NOREF).first->second;
+    if (list.items().data() != value.items().data()) {
+      pushValue(lua, value);
+      luaL_unref(lua, LUA_REGISTRYINDEX, std::exchange(reference, luaL_ref(lua, LUA_REGISTRYINDEX)));
+      list = value;
+    }
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, reference);
   }
 
   /// A reference to the compiled expression.
@@ -102,6 +124,7 @@ struct Evaluator::State {
   Sandbox sandbox;
   lua_State* lua;
   std::map<std::string, int, std::less<>> functions;
+  std::map<std::string, std::pair<Value, int>> longLists;
   const Lookup* lookup = nullptr;
   /// The text that is being evaluated, if it is a condition.
   std::string condition;
@@ -112,6 +135,11 @@ Evaluator::Evaluator(const Limits& limits) : state_(std::make_unique<State>(limi
 Evaluator::~Evaluator() = default;
 
 Value Evaluator::evaluate(std::string_view expression, std::span<const Field> names) {
+  // The commonest expression needs no Lua, which matters where each member of a large array has some.
+  const auto named = std::ranges::find(names, expression, &Field::name);
+  if (named != names.end() && named->value.isNumber() && isLuaName(expression)) {
+    return named->value;
+  }
   state_->condition.clear();
   return state_->evaluate(expression, [names](std::string_view name) {
     const auto found = std::ranges::find(names, name, &Field::name);

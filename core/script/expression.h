@@ -20,7 +20,7 @@ public:
   explicit Evaluator(const Limits& limits = {});
   ~Evaluator();
 
-  /// `expression` has no leading '='. It sees `math`, `inf` and `names`; any other name throws ScriptError.
+  /// `expression` has no leading '='. It sees `math`, `graph`, `inf` and `names`; any other name throws ScriptError.
   Value evaluate(std::string_view expression, std::span<const Field> names);
   /// Looks up only the names that `condition` reads. One with no value is an error, which catches a misspelling,
   /// unless the condition compares it with nil. Throws ScriptError, also for a result that is no boolean.

@@ -47,7 +47,7 @@ private:
 };
 
 /// The finaliser of SplitMix64.
-std::uint64_t scramble(std::uint64_t bits) {
+std::uint64_t mixBits(std::uint64_t bits) {
   bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
   bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
   return bits ^ bits >> 31;
@@ -59,7 +59,7 @@ std::uint64_t digestOfValue(lua_State* lua, int index) {
   std::uint64_t bits = 0;
   if (type == LUA_TNUMBER) {
     bits = lua_isinteger(lua, index) != 0 ? lua_tointeger(lua, index)
-                                          : scramble(~std::bit_cast<std::uint64_t>(lua_tonumber(lua, index)));
+                                          : mixBits(~std::bit_cast<std::uint64_t>(lua_tonumber(lua, index)));
   } else if (type == LUA_TSTRING) {
     bits = std::hash<std::string_view>()(viewText(lua, index));
   } else if (type == LUA_TBOOLEAN) {
@@ -67,11 +67,11 @@ std::uint64_t digestOfValue(lua_State* lua, int index) {
   } else {
     bits = std::bit_cast<std::uintptr_t>(lua_topointer(lua, index));
   }
-  return scramble(scramble(type + 1) + bits);
+  return mixBits(mixBits(type + 1) + bits);
 }
 
 /// Of the key and the value on top of the stack. These are summed, so their order does not matter.
-std::uint64_t digestOfEntry(lua_State* lua) { return scramble(3 * digestOfValue(lua, -2) + digestOfValue(lua, -1)); }
+std::uint64_t digestOfEntry(lua_State* lua) { return mixBits(3 * digestOfValue(lua, -2) + digestOfValue(lua, -1)); }
 
 /// Of the object on top of the stack: one upvalue of a function or, for 0, a table's entries and metatable.
 std::uint64_t digestOfPart(lua_State* lua, int upvalue) {
@@ -101,9 +101,24 @@ void requirePlainTable(lua_State* lua, int index) {
   }
 }
 
+/// Whether the table on top of the stack has a metatable, or may be one. Such a table must stay as it is.
+bool involvesMetatables(lua_State* lua) {
+  if (lua_getmetatable(lua, -1) != 0) {
+    lua_pop(lua, 1);
+    return true;
+  }
+  for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) {
+    if (lua_type(lua, -2) == LUA_TSTRING && viewText(lua, -2).starts_with("__")) {
+      lua_pop(lua, 2);
+      return true;
+    }
+  }
+  return false;
+}
+
 } // namespace
 
-Constants::Constants(lua_State* lua, int index) {
+Constants::Constants(lua_State* lua, int index, const std::set<std::string>& assigned) {
   const int globals = lua_absindex(lua, index);
   Walk walk(lua);
   walk.add(globals);
@@ -116,9 +131,8 @@ Constants::Constants(lua_State* lua, int index) {
     lua_pop(lua, 1);
   };
   while (const int object = walk.pushNext()) {
-    if (lua_istable(lua, -1)) {
+    if (lua_istable(lua, -1) && !isReadOnly(lua, -1)) {
       const std::string& name = names[object];
-      parts_.push_back({object, 0, name, digestOfPart(lua, 0)});
       if (lua_getmetatable(lua, -1) != 0) {
         addTop(name);
       }
@@ -129,10 +143,18 @@ Constants::Constants(lua_State* lua, int index) {
         addTop(inner);
       }
       lua_pop(lua, 2);
+      // The globals themselves are behind a read-only view already.
+      if (object != 1 && involvesMetatables(lua)) {
+        parts_.push_back({object, 0, name, digestOfPart(lua, 0)});
+      } else if (object != 1) {
+        freeze(lua, "cannot change '" + name + "': " + constantRule);
+      }
     } else if (lua_isfunction(lua, -1) && lua_iscfunction(lua, -1) == 0) {
       for (int upvalue = 1; const char* name = lua_getupvalue(lua, -1, upvalue); ++upvalue) {
         addTop(name);
-        parts_.push_back({object, upvalue, name, digestOfPart(lua, upvalue)});
+        if (assigned.contains(name)) {
+          parts_.push_back({object, upvalue, name, digestOfPart(lua, upvalue)});
+        }
       }
     }
     lua_pop(lua, 1);
@@ -185,7 +207,7 @@ Digests digestFields(lua_State* lua, int index, const Constants& constants) {
       std::uint64_t digest = visitEntry();
       while (walk.pushNext() != 0) {
         for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) {
-          digest += scramble(digestOfValue(lua, -3) + visitEntry());
+          digest += mixBits(digestOfValue(lua, -3) + visitEntry());
         }
         lua_pop(lua, 1);
       }
@@ -196,6 +218,27 @@ Digests digestFields(lua_State* lua, int index, const Constants& constants) {
   }
   lua_pop(lua, 1);
   return digests;
+}
+
+std::size_t estimateBytes(lua_State* lua, int index) {
+  constexpr std::size_t tableBytes = 64;
+  constexpr std::size_t entryBytes = 32;
+  const int root = lua_absindex(lua, index);
+  std::size_t bytes = 0;
+  Walk walk(lua);
+  walk.add(root);
+  while (walk.pushNext() != 0) {
+    bytes += tableBytes;
+    for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) {
+      bytes += entryBytes + (lua_type(lua, -1) == LUA_TSTRING ? lua_rawlen(lua, -1) : 0);
+      if (lua_istable(lua, -1)) {
+        walk.add(-1);
+      }
+    }
+    lua_pop(lua, 1);
+  }
+  lua_pop(lua, 1);
+  return bytes;
 }
 
 Image::Image(lua_State* lua, const Constants& constants) {
@@ -219,8 +262,7 @@ Image::Image(lua_State* lua, const Constants& constants) {
     for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) {
       table.entries.emplace_back(cellAt(-2), cellAt(-1));
     }
-    // A list with holes keeps the length that `#` gave it if its array part ends there.
-    table.length = static_cast<int>(std::min<std::size_t>(lua_rawlen(lua, -1), 4 * table.entries.size()));
+    table.length = static_cast<int>(std::min<std::size_t>(lua_rawlen(lua, -1), table.entries.size()));
     tables_.push_back(std::move(table));
     lua_pop(lua, 1);
   }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -15,17 +16,23 @@ namespace devs::script {
 
 // Lua's objects as a graph, with its sharing and its cycles. All of this runs within `Sandbox::protect`.
 
+inline constexpr const char* constantRule =
+    "what the top level defines is constant, as all atomics of the type share it: keep what changes in s";
+
 /// The tables and functions that a script's top level left behind. They have the same numbers in every
 /// interpreter that ran that top level.
 class Constants {
 public:
   Constants() = default;
-  /// Takes in everything that can be reached from the table of globals at `index`.
-  Constants(lua_State* lua, int index);
+  /// Takes in everything that can be reached from the table of globals at `index`, and makes the tables read-only.
+  /// `assigned` names the local variables that a function may assign to.
+  Constants(lua_State* lua, int index, const std::set<std::string>& assigned);
 
   /// The number of the object at `index`, or 0 if it is not a constant.
   [[nodiscard]] int numberOf(lua_State* lua, int index) const;
   void push(lua_State* lua, int number) const;
+  /// Whether there is anything that `findChange` must be asked about, as nothing stops it from changing.
+  [[nodiscard]] bool canChange() const { return !parts_.empty(); }
   /// The name of a variable that is no longer as the top level left it.
   [[nodiscard]] std::optional<std::string> findChange(lua_State* lua) const;
 
@@ -47,6 +54,9 @@ private:
 using Digests = std::map<std::string, std::uint64_t>;
 /// Throws std::invalid_argument, naming the field, if it finds anything but values.
 Digests digestFields(lua_State* lua, int index, const Constants& constants);
+
+/// Roughly what the table at `index` takes, with the tables and texts that it leads to.
+std::size_t estimateBytes(lua_State* lua, int index);
 
 /// An atomic's tables on their way from one interpreter to another.
 class Image {

@@ -1,5 +1,6 @@
 #include "script/ordering.h"
 
+#include "script/length.h"
 #include "script/read_only.h"
 #include "script/sandbox.h"
 
@@ -37,7 +38,7 @@ std::optional<OrderedKey> orderedKeyAt(lua_State* lua, int index) {
   }
 }
 
-int refuseUnorderedKey(lua_State* lua) {
+int rejectUnorderedKey(lua_State* lua) {
   return luaL_error(lua, "cannot go through a table that has a table or a function as a key: it has no fixed order");
 }
 
@@ -77,7 +78,7 @@ int firstEntry(lua_State* lua) {
   for (lua_pushnil(lua); lua_next(lua, 1) != 0; lua_pop(lua, 1)) {
     const auto key = orderedKeyAt(lua, -2);
     if (!key) {
-      return refuseUnorderedKey(lua);
+      return rejectUnorderedKey(lua);
     }
     if (!least || *key < *least) {
       least = key;
@@ -103,7 +104,7 @@ bool continuesTraversal(lua_State* lua) {
 void startTraversalAfterKey(lua_State* lua) {
   const auto after = orderedKeyAt(lua, 2);
   if (!after || !pushOrderedKeys(lua, 1)) {
-    refuseUnorderedKey(lua);
+    rejectUnorderedKey(lua);
   }
   lua_replace(lua, traversedKeys);
   lua_Integer position = 0;
@@ -207,7 +208,7 @@ int orderedPairs(lua_State* lua) {
   lua_pushvalue(lua, 1);
   seeThrough(lua, 2);
   if (!pushOrderedKeys(lua, 2)) {
-    return refuseUnorderedKey(lua);
+    return rejectUnorderedKey(lua);
   }
   lua_pushinteger(lua, 0);
   lua_pushcclosure(lua, advanceTraversal, 3);
@@ -229,7 +230,7 @@ int stableSort(lua_State* lua) {
     luaL_checktype(lua, sortOrder, LUA_TFUNCTION);
   }
   lua_settop(lua, sortOrder);
-  const lua_Integer size = std::max<lua_Integer>(luaL_len(lua, sortedList), 0);
+  const lua_Integer size = std::max<lua_Integer>(lengthOf(lua, sortedList), 0);
   luaL_argcheck(lua, size < INT_MAX, sortedList, "array too big");
   lua_createtable(lua, static_cast<int>(size), 0);
   lua_createtable(lua, static_cast<int>(size), 0);

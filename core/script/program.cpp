@@ -1,6 +1,8 @@
 #include "script/program.h"
 
 #include "script/read_only.h"
+#include "script/scopes.h"
+#include "script/structure.h"
 
 namespace devs::script {
 
@@ -14,6 +16,17 @@ void setAssignment(lua_State* lua, int view) {
   lua_pop(lua, 1);
 }
 
+/// They are among the globals, so that they become constant with the rest.
+constexpr const char* loadedModules = "a module";
+
+int bindRequire(lua_State* lua) {
+  const char* name = luaL_checkstring(lua, 1);
+  if (lua_getfield(lua, lua_upvalueindex(1), name) == LUA_TNIL) {
+    return luaL_error(lua, "there is no module '%s', or its name is not spelt out in quotes after require", name);
+  }
+  return 1;
+}
+
 } // namespace
 
 Program::Program(const Definition& definition, const Limits& limits, std::shared_ptr<Budget> budget)
@@ -21,6 +34,12 @@ Program::Program(const Definition& definition, const Limits& limits, std::shared
   lua_State* lua = sandbox.lua();
   sandbox.protect([&] {
     openBindings(lua, definition.ports, requests);
+    if (definition.usesStructure()) {
+      openStructure(lua);
+    }
+    if (definition.arrowCount > 0) {
+      openArrowReporter(lua, requests);
+    }
     // The script sees its globals through a view, which lets assignments through while the top level runs.
     lua_pushglobaltable(lua);
     lua_pushvalue(lua, 1);
@@ -30,21 +49,66 @@ Program::Program(const Definition& definition, const Limits& limits, std::shared
     lua_setfield(lua, 1, LUA_GNAME);
     lua_rawseti(lua, LUA_REGISTRYINDEX, LUA_RIDX_GLOBALS);
     lua_pop(lua, 1);
+  });
+  loadModules(definition.modules);
+  sandbox.lineNames = definition.lineNames;
+  sandbox.protect([&] {
+    if (!definition.invariant.empty()) {
+      sandbox.compile("local s, p = ... return " + definition.invariant, "invariant");
+      invariant = luaL_ref(lua, LUA_REGISTRYINDEX);
+    }
     sandbox.compile(definition.source);
   });
   sandbox.run(0, 0);
+  std::set<std::string> assigned = Scopes(definition.source).assignedUpvalues();
+  for (const Module& module : definition.modules) {
+    assigned.merge(Scopes(module.source).assignedUpvalues());
+  }
   sandbox.protect([&] {
     lua_pushglobaltable(lua);
-    pushRefusal(lua, "cannot assign to the global '%s' inside a function: keep state in s, or declare it local");
+    pushRejection(lua, "cannot assign to the global '%s' inside a function: keep state in s, or declare it local");
     setAssignment(lua, 1);
     seeThrough(lua, 1);
     pushFunctions(1);
     pushBag(lua, definition.ports);
-    constants = Constants(lua, 1);
+    constants = Constants(lua, 1, assigned);
     lua_remove(lua, 1);
   });
   if (lua_checkstack(lua, LUA_MINSTACK) == 0) {
     throw std::bad_alloc();
+  }
+  if (definition.isStrictMealy) {
+    const auto pointerTo = [lua](Function function) { return lua_topointer(lua, slotOf(function)); };
+    sandbox.mealyRoles = {pointerTo(Function::Internal), pointerTo(Function::External), pointerTo(Function::Output)};
+  }
+}
+
+void Program::loadModules(const std::vector<Module>& modules) {
+  lua_State* lua = sandbox.lua();
+  if (modules.empty()) {
+    return;
+  }
+  sandbox.protect([&] {
+    lua_newtable(lua);
+    lua_pushvalue(lua, 1);
+    lua_setglobal(lua, loadedModules);
+    lua_pushcclosure(lua, bindRequire, 1);
+    lua_setglobal(lua, "require");
+  });
+  for (const Module& module : modules) {
+    sandbox.protect([&] { sandbox.compile(module.source, "module '" + module.name + "'"); });
+    sandbox.run(0, 1);
+    if (lua_isnil(lua, -1)) {
+      lua_pushboolean(lua, 1);
+      lua_replace(lua, -2);
+    }
+    const int result = luaL_ref(lua, LUA_REGISTRYINDEX);
+    sandbox.protect([&] {
+      lua_getglobal(lua, loadedModules);
+      lua_rawgeti(lua, LUA_REGISTRYINDEX, result);
+      lua_setfield(lua, 1, module.name.c_str());
+      lua_pop(lua, 1);
+    });
   }
 }
 

@@ -29,8 +29,11 @@ public:
   Requests requests;
   Sandbox sandbox;
   Constants constants;
+  /// A reference to a function of `s` and `p`, if there is an invariant.
+  int invariant = LUA_NOREF;
 
 private:
+  void loadModules(const std::vector<Module>& modules);
   void pushFunctions(int globals);
 
   /// -1 for a function that is not defined.

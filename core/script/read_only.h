@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 struct lua_State;
 
 namespace devs::script {
@@ -8,9 +10,11 @@ namespace devs::script {
 // reads from its contents through a metatable.
 
 /// Pushes a function that refuses an assignment with `complaint`, in which %s stands for the key.
-void pushRefusal(lua_State* lua, const char* complaint);
+void pushRejection(lua_State* lua, const char* complaint);
 /// Replaces the contents and the refusal at the top of the stack with a read-only view of those contents.
 void makeReadOnly(lua_State* lua);
+/// Makes the table at the top of the stack, which has no metatable, a read-only view of what it held.
+void freeze(lua_State* lua, const std::string& complaint);
 
 bool isReadOnly(lua_State* lua, int index);
 /// If the value at `index` is a read-only view, replaces it with its contents.

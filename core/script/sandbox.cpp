@@ -1,5 +1,6 @@
 #include "script/sandbox.h"
 
+#include "script/length.h"
 #include "script/standard_library.h"
 
 #include <devs/network.h>
@@ -45,7 +46,7 @@ int takeLine(std::string& message) {
   return line;
 }
 
-void refuseCollectorHooks(lua_State* lua, int metatable) {
+void rejectCollectorHooks(lua_State* lua, int metatable) {
   for (const char* field : {"__gc", "__mode"}) {
     lua_pushstring(lua, field);
     if (lua_rawget(lua, metatable) != LUA_TNIL) {
@@ -68,13 +69,13 @@ Sandbox::Sandbox(std::string subject, const Limits& limits, std::shared_ptr<Budg
   protect([this] { openStandardLibrary(lua()); });
 }
 
-Sandbox::~Sandbox() { clearBreach(); }
+Sandbox::~Sandbox() { clearLimitHit(); }
 
 void* Sandbox::allocate(void* sandbox, void* block, std::size_t oldSize, std::size_t newSize) {
   Sandbox& self = *static_cast<Sandbox*>(sandbox);
   const std::size_t others = self.budget_->used - (block != nullptr ? oldSize : 0);
   if (newSize == 0) {
-    if (self.breach_ != Breach::None) {
+    if (self.limitHit_ != LimitHit::None) {
       // `abort` may be walking Lua's call frames on another thread, and this block may be one of them.
       const auto wait = Watch::lock();
     }
@@ -86,11 +87,11 @@ void* Sandbox::allocate(void* sandbox, void* block, std::size_t oldSize, std::si
   const bool allowed = !self.running_ || !grows || others + newSize <= self.limits_.memoryBytes;
   void* resized = allowed ? std::realloc(block, newSize) : nullptr;
   if (resized == nullptr) {
-    self.refused_ = newSize;
+    self.rejected_ = newSize;
     return nullptr;
   }
-  if (self.refused_ == newSize) {
-    self.refused_ = 0;
+  if (self.rejected_ == newSize) {
+    self.rejected_ = 0;
   }
   self.budget_->used = others + newSize;
   return resized;
@@ -138,20 +139,29 @@ void Sandbox::protect(void (*body)(void*), void* argument) {
   }
 }
 
-void Sandbox::compile(std::string_view source) {
+void Sandbox::compile(std::string_view source, const std::string& otherChunk) {
   const PlainLocale locale;
-  if (luaL_loadbufferx(lua(), source.data(), source.size(), std::string(chunkName).c_str(), "t") != LUA_OK) {
-    lua_error(lua());
+  const std::string name = otherChunk.empty() ? std::string(chunkName) : '=' + otherChunk;
+  const auto load = [&](std::string_view text) {
+    if (luaL_loadbufferx(lua(), text.data(), text.size(), name.c_str(), "t") != LUA_OK) {
+      lua_error(lua());
+    }
+  };
+  // As it was written first, so that a syntax error quotes the user's text.
+  load(source);
+  if (source.find('#') != std::string_view::npos) {
+    lua_pop(lua(), 1);
+    load(withSteadyLengths(source));
   }
 }
 
 void Sandbox::run(int arguments, int results) {
-  if (breach_.load(std::memory_order_relaxed) != Breach::None) {
-    clearBreach(); // It came just too late for the last call.
+  if (limitHit_.load(std::memory_order_relaxed) != LimitHit::None) {
+    clearLimitHit(); // It came just too late for the last call.
   }
   ++callNumber_;
   handedOver_ = 0;
-  refused_ = 0;
+  rejected_ = 0;
   const PlainLocale locale;
   Watch& watch = Watch::ofThisThread();
   running_ = true;
@@ -162,9 +172,9 @@ void Sandbox::run(int arguments, int results) {
   if (status != LUA_OK) {
     failWithError();
   }
-  if (breach_.load(std::memory_order_relaxed) != Breach::None) {
+  if (limitHit_.load(std::memory_order_relaxed) != LimitHit::None) {
     lua_pop(lua(), results);
-    fail(describe(clearBreach()), call.line);
+    fail(describe(clearLimitHit()), call.line);
   }
   if (metatables_ != LUA_NOREF) {
     recheckMetatables();
@@ -175,7 +185,7 @@ void Sandbox::checkMemory() {
   if (budget_->used > limits_.memoryBytes) {
     lua_gc(lua(), LUA_GCCOLLECT);
     if (budget_->used > limits_.memoryBytes) {
-      fail(describe(Breach::Memory), 0);
+      fail(describe(LimitHit::Memory), 0);
     }
   }
 }
@@ -185,10 +195,11 @@ void Sandbox::failWithError() {
   lua_pop(lua(), 1);
   const int raisedAt = std::exchange(errorLine_, 0);
   const int namedLine = takeLine(message);
-  const int line = namedLine > 0 ? namedLine : raisedAt > 0 ? raisedAt : call.line;
-  const bool outOfMemory = std::exchange(refused_, 0) != 0;
-  if (const Breach breach = clearBreach(); breach != Breach::None || outOfMemory) {
-    message = describe(outOfMemory ? Breach::Memory : breach);
+  const int knownLine = raisedAt > 0 ? raisedAt : call.line;
+  const int line = namedLine > 0 ? namedLine : knownLine;
+  const bool outOfMemory = std::exchange(rejected_, 0) != 0;
+  if (const LimitHit limitHit = clearLimitHit(); limitHit != LimitHit::None || outOfMemory) {
+    message = describe(outOfMemory ? LimitHit::Memory : limitHit);
   }
   fail(message, line);
 }
@@ -201,33 +212,37 @@ std::string Sandbox::placed(const std::string& reason, int line) const {
   if (subject_.empty()) {
     return reason;
   }
+  if (line > 0 && line <= std::ssize(lineNames)) {
+    const std::string& name = lineNames[static_cast<std::size_t>(line) - 1];
+    return subject_ + (name.empty() ? "" : ", ") + name + ": " + reason;
+  }
   return subject_ + (line > 0 ? ", line " + std::to_string(line) : "") + ": " + reason;
 }
 
 void Sandbox::raiseIfBreached() {
-  if (refused_ != 0) {
-    breach_ = Breach::Memory;
+  if (rejected_ != 0) {
+    limitHit_ = LimitHit::Memory;
   }
-  if (breach_ != Breach::None) {
+  if (limitHit_ != LimitHit::None) {
     lua_pushliteral(lua(), "aborted");
     lua_error(lua());
   }
 }
 
-void Sandbox::abort(Breach breach) {
-  Breach none = Breach::None;
-  breach_.compare_exchange_strong(none, breach);
+void Sandbox::abort(LimitHit limitHit) {
+  LimitHit none = LimitHit::None;
+  limitHit_.compare_exchange_strong(none, limitHit);
   lua_sethook(lua(), [](lua_State* state, lua_Debug*) { of(state).raiseIfBreached(); }, LUA_MASKCOUNT, 1);
 }
 
-Breach Sandbox::clearBreach() {
+LimitHit Sandbox::clearLimitHit() {
   const auto guard = Watch::lock();
   lua_sethook(lua(), nullptr, 0, 0);
-  return breach_.exchange(Breach::None);
+  return limitHit_.exchange(LimitHit::None);
 }
 
 void Sandbox::checkMetatable(int index) {
-  refuseCollectorHooks(lua(), index);
+  rejectCollectorHooks(lua(), index);
   if (metatables_ == LUA_NOREF) {
     lua_newtable(lua());
     metatables_ = luaL_ref(lua(), LUA_REGISTRYINDEX);
@@ -244,18 +259,18 @@ void Sandbox::recheckMetatables() {
     lua_rawgeti(lua(), LUA_REGISTRYINDEX, metatables_);
     luaL_unref(lua(), LUA_REGISTRYINDEX, std::exchange(metatables_, LUA_NOREF));
     for (lua_pushnil(lua()); lua_next(lua(), 1) != 0; lua_pop(lua(), 1)) {
-      refuseCollectorHooks(lua(), 2);
+      rejectCollectorHooks(lua(), 2);
     }
     lua_pop(lua(), 1);
   });
 }
 
-std::string Sandbox::describe(Breach breach) const {
-  switch (breach) {
-  case Breach::Time:
+std::string Sandbox::describe(LimitHit limitHit) const {
+  switch (limitHit) {
+  case LimitHit::Time:
     return std::string(call.function) + " ran for more than the limit of " + toText(limits_.secondsPerCall) +
            " seconds";
-  case Breach::Memory:
+  case LimitHit::Memory:
     return "scripts need more memory than the limit of " +
            toText(static_cast<double>(limits_.memoryBytes) / (1 << 20)) + " MiB";
   default:
@@ -268,7 +283,7 @@ std::string Sandbox::path() const {
 }
 
 std::string Sandbox::stuckMessage() const {
-  std::string message = placed(describe(Breach::Time) + ", and is stuck in a call to Lua's library", call.line);
+  std::string message = placed(describe(LimitHit::Time) + ", and is stuck in a call to Lua's library", call.line);
   if (call.environment == nullptr) {
     return message;
   }

@@ -5,24 +5,35 @@
 
 #include <devs/atomic_type.h>
 
-#include <lua.hpp>
+#include "script/lua_api.h"
 
 #include <atomic>
 #include <clocale>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace devs::script {
 
+class Deadline;
+
 /// A reason to end a call that the script cannot catch.
-enum class Breach : std::uint8_t { None, Time, Memory, Interrupt };
+enum class LimitHit : std::uint8_t { None, Time, Memory, Interrupt };
 
 /// The memory that a group of sandboxes holds. One thread at a time uses the group.
 struct Budget {
   std::size_t used = 0;
   /// Reading a Lua state writes to it, so threads that copy from the group at once take turns.
   std::mutex copying;
+};
+
+/// The functions of a script under the strict Mealy discipline, as Lua tells them apart.
+struct MealyRoles {
+  const void* internal = nullptr;
+  const void* external = nullptr;
+  const void* output = nullptr;
 };
 
 /// What the running function may reach. Null stands for what it may not.
@@ -36,6 +47,12 @@ struct Call {
   Context* context = nullptr;
   Random* setupRandom = nullptr;
   const Bag* bag = nullptr;
+  const Deadline* deadline = nullptr;
+  /// The instant that a duration from `at` counts from.
+  Ticks origin = 0;
+  /// Makes `now()` tell an earlier time, for finding out how an answer depends on it.
+  Ticks clockSetBack = 0;
+  bool hasEmitted = false;
 };
 
 /// A Lua interpreter under limits of time and memory, with the safe part of Lua's library among its globals.
@@ -58,8 +75,8 @@ public:
   template <class Body> void protect(Body body) {
     protect([](void* erased) { (*static_cast<Body*>(erased))(); }, &body);
   }
-  /// Within `protect`: pushes the compiled text.
-  void compile(std::string_view source);
+  /// Within `protect`: pushes the compiled text. One that is not the script itself is named in its errors.
+  void compile(std::string_view source, const std::string& otherChunk = {});
   /// Outside `protect`: calls the function that lies under its arguments on the stack, with the limits in force.
   void run(int arguments, int results);
   /// Outside `protect`: fails if what the host has put in takes the group past its limit of memory.
@@ -72,7 +89,7 @@ public:
   void charge(std::size_t bytes) {
     handedOver_ += bytes;
     if (handedOver_ > limits_.memoryBytes) {
-      breach_ = Breach::Memory;
+      limitHit_ = LimitHit::Memory;
       raiseIfBreached();
     }
   }
@@ -82,29 +99,32 @@ public:
   void checkMetatable(int index);
 
   /// For the holder of `Watch::lock()`, on any thread: makes the running call fail.
-  void abort(Breach breach);
+  void abort(LimitHit limitHit);
   [[nodiscard]] std::string path() const;
   [[nodiscard]] std::string stuckMessage() const;
 
   Call call;
+  std::optional<MealyRoles> mealyRoles;
+  /// As `Definition::lineNames`.
+  std::vector<std::string> lineNames;
 
 private:
   static void* allocate(void* sandbox, void* block, std::size_t oldSize, std::size_t newSize);
   static int noteErrorLine(lua_State* lua);
   void protect(void (*body)(void*), void* argument);
-  Breach clearBreach();
+  LimitHit clearLimitHit();
   void recheckMetatables();
   [[noreturn]] void failWithError();
-  [[nodiscard]] std::string describe(Breach breach) const;
+  [[nodiscard]] std::string describe(LimitHit limitHit) const;
   [[nodiscard]] std::string placed(const std::string& reason, int line) const;
 
   std::string subject_;
   Limits limits_;
   std::shared_ptr<Budget> budget_;
-  std::atomic<Breach> breach_ = Breach::None;
+  std::atomic<LimitHit> limitHit_ = LimitHit::None;
   bool running_ = false;
   /// The size of a refused allocation, until Lua has collected garbage and got it after all.
-  std::size_t refused_ = 0;
+  std::size_t rejected_ = 0;
   std::size_t handedOver_ = 0;
   lua_Integer callNumber_ = 0;
   int errorLine_ = 0;

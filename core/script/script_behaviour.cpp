@@ -1,5 +1,7 @@
 #include "script/script_behaviour.h"
 
+#include "script/deadline.h"
+#include "script/parts.h"
 #include "script/program.h"
 #include "script/read_only.h"
 #include "script/values.h"
@@ -27,6 +29,12 @@ struct ScriptState {
   int parameters = LUA_NOREF;
   ScriptBehaviour* owner;
   std::vector<SignalParameter> signals{};
+  /// It remembers what `ta` last said.
+  mutable Deadline deadline{};
+  /// Whether a transition has called `now` since then.
+  mutable bool askedTime = false;
+  /// For a state diagram: the number of the last arrow taken, and then how often each was.
+  std::vector<std::int64_t> arrows{};
 };
 
 ScriptState& stateAt(void* state) { return *static_cast<ScriptState*>(state); }
@@ -35,13 +43,14 @@ const ScriptState& stateAt(const void* state) { return *static_cast<const Script
 class ScriptBehaviour final : public Behaviour {
 public:
   ScriptBehaviour(const Definition& definition, const Limits& limits, std::shared_ptr<Budget> budget)
-      : program_(definition, limits, std::move(budget)), sandbox_(program_.sandbox), lua_(sandbox_.lua()) {
+      : program_(definition, limits, std::move(budget)), sandbox_(program_.sandbox), lua_(sandbox_.lua()),
+        clock_(definition.clock), arrowCount_(definition.arrowCount), invariantText_(definition.invariantText) {
     for (const Field& parameter : definition.parameters) {
       parameterNames_.push_back(parameter.name);
     }
     sandbox_.protect([this] {
-      pushRefusal(lua_, "cannot assign to the parameter '%s': p is read-only, so keep what changes in s");
-      refusal_ = luaL_ref(lua_, LUA_REGISTRYINDEX);
+      pushRejection(lua_, "cannot assign to the parameter '%s': p is read-only, so keep what changes in s");
+      rejection_ = luaL_ref(lua_, LUA_REGISTRYINDEX);
     });
   }
 
@@ -50,6 +59,7 @@ public:
       setup.environment.print(line);
     }
     ScriptState state{.owner = this};
+    state.deadline.reach(setup.environment.now());
     sandbox_.protect([&] {
       pushEmptyParameters();
       state.parameters = luaL_ref(lua_, LUA_REGISTRYINDEX);
@@ -59,13 +69,18 @@ public:
       setParameter(&state, setup.environment, parameter, values[parameter]);
     }
     initialise(state, setup);
+    state.arrows.resize(arrowCount_ > 0 ? arrowCount_ + 1 : 0);
     sandbox_.checkMemory();
     new (storage) ScriptState(std::move(state));
+    ++atomics_;
   }
 
   void copy(void* storage, const void* original) override {
-    const Image image = stateAt(original).owner->capture(stateAt(original), !std::exchange(hasCopied_, true));
-    ScriptState state{.owner = this, .signals = stateAt(original).signals};
+    const Image image = stateAt(original).owner->capture(stateAt(original));
+    ScriptState state{.owner = this,
+                      .signals = stateAt(original).signals,
+                      .deadline = stateAt(original).deadline,
+                      .arrows = stateAt(original).arrows};
     sandbox_.protect([&] {
       pushEmptyParameters();
       lua_pushvalue(lua_, 1);
@@ -76,25 +91,41 @@ public:
       state.parameters = luaL_ref(lua_, LUA_REGISTRYINDEX);
     });
     new (storage) ScriptState(std::move(state));
+    ++atomics_;
   }
 
-  /// Its tables go with the interpreter, as a simulator's atomics and behaviours end together.
-  void destroy(void* state) noexcept override { stateAt(state).~ScriptState(); }
+  void destroy(void* state) noexcept override {
+    luaL_unref(lua_, LUA_REGISTRYINDEX, stateAt(state).table);
+    luaL_unref(lua_, LUA_REGISTRYINDEX, stateAt(state).parameters);
+    stateAt(state).~ScriptState();
+    --atomics_;
+  }
 
   Ticks ta(const void* state, const Environment& environment) override {
     if (!program_.defines(Function::Ta)) {
       return never;
     }
-    invoke<Function::Ta>(stateAt(state), {.environment = &environment});
-    const int type = lua_type(lua_, -1);
-    const double duration = lua_tonumber(lua_, -1);
-    lua_pop(lua_, 1);
-    if (type != LUA_TNUMBER) {
-      failIn(Function::Ta, std::string("ta must return a duration or inf, but returned ") +
-                               (type == LUA_TNIL ? "nothing" : std::string("a ") + lua_typename(lua_, type)));
+    Deadline& deadline = stateAt(state).deadline;
+    const Ticks origin = clock_ == Clock::Internal ? deadline.lastReached() : environment.now();
+    const Call call{.environment = &environment, .deadline = &deadline, .origin = origin};
+    const double duration = askDuration(stateAt(state), call);
+    const bool readsClock = std::exchange(stateAt(state).askedTime, false) || program_.requests.askedTime;
+    if (duration == settledDuration) {
+      deadline.set(never, duration);
+      return settled;
+    }
+    for (const auto& [given, instant] : program_.requests.aims) {
+      if (given == duration) {
+        deadline.set(instant, duration);
+        return remaining(instant, origin);
+      }
     }
     try {
-      return environment.resolution().ticks(duration);
+      if (origin == environment.now()) {
+        return deadline.advanceFor(environment, duration, readsClock);
+      }
+      rejectCountdown(stateAt(state), call, duration);
+      return deadline.advanceFrom(environment, origin, duration);
     } catch (const std::domain_error&) {
       failIn(Function::Ta,
              "ta returned " + toText(duration) + ", which is " + (std::isnan(duration) ? "not a number" : "negative"));
@@ -138,14 +169,15 @@ public:
     }
   }
 
-  void readState(const void* state, const Resolution& /*resolution*/, std::vector<Variable>& into) override {
+  void readState(const void* state, const Resolution& /*resolution*/, std::vector<Variable>& into,
+                 Detail detail) override {
     const auto first = std::ssize(into);
     sandbox_.protect([&] {
       pushReference(stateAt(state).table);
       for (lua_pushnil(lua_); lua_next(lua_, 1) != 0; lua_pop(lua_, 1)) {
         const bool isText = lua_type(lua_, 2) == LUA_TSTRING;
         const int index = isText ? variableIndex(viewText(lua_, 2)) : variableIndex(toText(showValue(lua_, 2)));
-        into.push_back({variableNames_[index], takeTop(variableNames_[index])});
+        into.push_back({variableNames_[index], takeTop(variableNames_[index], detail)});
       }
       lua_pop(lua_, 1);
     });
@@ -161,27 +193,112 @@ public:
     return found->second;
   }
 
-  Value readVariable(const void* state, const Resolution& /*resolution*/, int index) override {
+  Value readVariable(const void* state, const Resolution& resolution, int index) override {
+    return readPart(state, resolution, index, {});
+  }
+
+  Value readPart(const void* state, const Resolution& /*resolution*/, int index,
+                 std::span<const std::string> path) override {
     const std::string& name = variableNames_.at(index);
     Value value;
     sandbox_.protect([&] {
       pushReference(stateAt(state).table);
-      pushText(lua_, name);
-      if (lua_rawget(lua_, 1) == LUA_TNIL && lua_stringtonumber(lua_, name.c_str()) != 0) {
-        lua_rawget(lua_, 1);
-      }
-      value = takeTop(name);
+      takeItem(lua_, name);
+      parts_.descend(lua_, path);
+      value = takeTop(name, Detail::Whole);
       lua_settop(lua_, 0);
     });
     return value;
   }
 
+  Value contents(const void* state, const Resolution& /*resolution*/) override {
+    const std::vector<std::int64_t>& arrows = stateAt(state).arrows;
+    if (arrows.empty()) {
+      return {};
+    }
+    return Value::record({{"last_arrow", arrows.front()},
+                          {"times_taken", Value::list(std::vector<Value>(arrows.begin() + 1, arrows.end()))}});
+  }
+
+  std::size_t bytes(const void* state) override {
+    if (atomics_ == 1) {
+      return static_cast<std::size_t>(lua_gc(lua_, LUA_GCCOUNT)) << 10;
+    }
+    const std::scoped_lock turn(sandbox_.budget().copying);
+    std::size_t bytes = 0;
+    sandbox_.protect([&] {
+      pushReference(stateAt(state).table);
+      bytes = estimateBytes(lua_, 1);
+      lua_settop(lua_, 0);
+    });
+    return bytes;
+  }
+
 private:
   void pushReference(int reference) { lua_rawgeti(lua_, LUA_REGISTRYINDEX, reference); }
 
+  double askDuration(const ScriptState& state, const Call& call) {
+    program_.requests.aims.clear();
+    invoke<Function::Ta>(state, call);
+    const int type = lua_type(lua_, -1);
+    const double duration = lua_tonumber(lua_, -1);
+    lua_pop(lua_, 1);
+    if (type != LUA_TNUMBER) {
+      failIn(Function::Ta, std::string("ta must return a duration or inf, but returned ") +
+                               (type == LUA_TNIL ? "nothing" : std::string("a ") + lua_typename(lua_, type)));
+    }
+    return duration;
+  }
+
+  /// On the internal clock, fails if the duration shrinks as `now()` grows, however the script came to write that.
+  void rejectCountdown(const ScriptState& state, Call call, double duration) {
+    if (!program_.requests.askedTime || !std::isfinite(duration)) {
+      return;
+    }
+    call.clockSetBack = call.environment->now() - call.origin;
+    const double elapsed = call.environment->resolution().units(call.clockSetBack);
+    constexpr double tolerance = 1e-3;
+    if (std::abs(askDuration(state, call) - duration - elapsed) < tolerance * elapsed) {
+      failIn(Function::Ta, countdownRejection);
+    }
+  }
+
+  /// Whether the table on top of the stack is not the state, but most of its keys are the state's too.
+  bool hasKeysOfState(const ScriptState& state) {
+    pushReference(state.table);
+    const int own = lua_gettop(lua_);
+    int keys = 0;
+    int shared = 0;
+    for (lua_pushnil(lua_); lua_next(lua_, own - 1) != 0; lua_pop(lua_, 2)) {
+      lua_pushvalue(lua_, -2);
+      ++keys;
+      shared += lua_rawget(lua_, own) != LUA_TNIL ? 1 : 0;
+    }
+    const bool isOther = lua_rawequal(lua_, own, own - 1) == 0;
+    lua_pop(lua_, 1);
+    return isOther && shared > 0 && 2 * shared >= keys;
+  }
+
+  void dropOutputsResult() {
+    const bool isUnsent = lua_toboolean(lua_, -1) != 0 && !sandbox_.call.hasEmitted;
+    lua_pop(lua_, 1);
+    if (isUnsent) {
+      failIn(Function::Output, returnedOutputRejection);
+    }
+  }
+
+  /// Takes what a transition returned off the stack, and fails if it looks like a new state.
+  void dropResult(const ScriptState& state, Function function) {
+    const bool isNewState = lua_istable(lua_, -1) && hasKeysOfState(state);
+    lua_pop(lua_, 1);
+    if (isNewState) {
+      failIn(function, std::string(sandbox_.call.function) + returnedStateRejection);
+    }
+  }
+
   void pushEmptyParameters() {
     lua_createtable(lua_, 0, static_cast<int>(parameterNames_.size()));
-    pushReference(refusal_);
+    pushReference(rejection_);
     makeReadOnly(lua_);
   }
 
@@ -209,8 +326,11 @@ private:
       pushReference(state.parameters);
       sandbox_.run(1, 1);
       if (!lua_istable(lua_, -1) || isReadOnly(lua_, -1)) {
+        const bool isShared = lua_istable(lua_, -1) && program_.constants.numberOf(lua_, -1) != 0;
         lua_pop(lua_, 1);
-        failIn(Function::Init, "init must return the state, a table such as { n = 0 }");
+        failIn(Function::Init,
+               std::string("init must return the state, a table such as { n = 0 }") +
+                   (isShared ? ", and make it itself: all atomics would share one from the top level" : ""));
       }
     } else {
       sandbox_.protect([this] { lua_newtable(lua_); });
@@ -218,10 +338,9 @@ private:
     // Outside a call no limit applies, so this cannot fail short of the machine's memory.
     state.table = luaL_ref(lua_, LUA_REGISTRYINDEX);
     if (program_.defines(Function::Init)) {
-      digest(state, Function::Init);
-      if (setup.environment.strict()) {
-        checkConstants(program_.line(Function::Init));
-      }
+      const auto isTable = [](const Value& value) { return value.isList() || value.isRecord(); };
+      digest(state, Function::Init, std::ranges::any_of(setup.parameters.values(), isTable));
+      checkConstants(program_.line(Function::Init));
     }
   }
 
@@ -233,12 +352,49 @@ private:
   }
 
   template <Function Called> void transition(void* state, Context& context, Ticks elapsed, const Bag* bag) {
+    if constexpr (Called != Function::External) {
+      stateAt(state).deadline.reach(context.now());
+    } else if (clock_ == Clock::Transition) {
+      stateAt(state).deadline.interrupt(context.resolution().units(elapsed));
+    }
     if (program_.defines(Called)) {
       invoke<Called>(stateAt(state), {.environment = &context, .output = &context, .context = &context, .bag = bag},
                      elapsed);
     }
+    if (arrowCount_ > 0) {
+      countArrows(stateAt(state));
+    }
     if (std::exchange(program_.requests.stop, false)) {
       context.stop();
+    }
+  }
+
+  void countArrows(ScriptState& state) {
+    for (const std::size_t number : program_.requests.arrows) {
+      state.arrows.front() = static_cast<std::int64_t>(number);
+      ++state.arrows.at(number);
+    }
+    program_.requests.arrows.clear();
+  }
+
+  void checkInvariant(const ScriptState& state, Function after) {
+    const Environment* environment = sandbox_.call.environment;
+    sandbox_.call = {.function = "the invariant", .environment = environment};
+    pushReference(program_.invariant);
+    pushReference(state.table);
+    pushReference(state.parameters);
+    sandbox_.run(2, 1);
+    const bool isBoolean = lua_isboolean(lua_, -1);
+    const bool holds = lua_toboolean(lua_, -1) != 0;
+    lua_pop(lua_, 1);
+    if (!isBoolean) {
+      sandbox_.fail("the invariant '" + invariantText_ + "' is neither true nor false", 0);
+    }
+    if (!holds) {
+      const std::string arrow =
+          program_.requests.arrows.empty() ? "" : ", by arrow " + toText(program_.requests.arrows.back());
+      failIn(after, "the invariant '" + invariantText_ + "' does not hold after " +
+                        functionNames[static_cast<int>(after)] + arrow);
     }
   }
 
@@ -253,7 +409,15 @@ private:
         lua_pushvalue(lua_, Program::bagSlot);
       }
       pushReference(state.parameters);
-      sandbox_.run(hasInput ? 4 : 2, Called == Function::Ta ? 1 : 0);
+      program_.requests.askedTime = false;
+      sandbox_.run(hasInput ? 4 : 2, 1);
+      if constexpr (Called == Function::Output) {
+        dropOutputsResult();
+      } else if constexpr (Called != Function::Ta) {
+        state.askedTime = state.askedTime || program_.requests.askedTime;
+        dropResult(state, Called);
+      }
+      checkConstants(program_.line(Called));
     };
     if (!state.signals.empty()) {
       readSignals(state, *call.environment);
@@ -269,7 +433,6 @@ private:
     const bool readsOnly = function == Function::Ta || function == Function::Output;
     const Digests before = readsOnly ? digest(state, function) : Digests();
     run();
-    checkConstants(program_.line(function));
     const Digests after = digest(state, function);
     if (readsOnly && before != after) {
       Digests changed;
@@ -277,10 +440,13 @@ private:
       failIn(function, std::string(sandbox_.call.function) + " changed the state ('" + changed.begin()->first +
                            "'), which only the transitions may do");
     }
+    if (!readsOnly && program_.invariant != LUA_NOREF) {
+      checkInvariant(state, function);
+    }
   }
 
   /// Of the state and the parameters. Fails unless they hold values only.
-  Digests digest(const ScriptState& state, Function function) {
+  Digests digest(const ScriptState& state, Function function, bool withParameters = true) {
     Digests digests;
     try {
       sandbox_.protect([&] {
@@ -289,36 +455,34 @@ private:
           throw std::invalid_argument("it has a metatable");
         }
         digests = digestFields(lua_, 1, program_.constants);
-        pushReference(state.parameters);
-        seeThrough(lua_, 2);
-        for (const auto& [name, parameter] : digestFields(lua_, 2, program_.constants)) {
-          digests["p." + name] += parameter;
+        if (withParameters) {
+          pushReference(state.parameters);
+          seeThrough(lua_, 2);
+          for (const auto& [name, parameter] : digestFields(lua_, 2, program_.constants)) {
+            digests["p." + name] += parameter;
+          }
         }
         lua_settop(lua_, 0);
       });
     } catch (const std::invalid_argument& unfit) {
-      refuseState(unfit.what(), program_.line(function));
+      rejectState(unfit.what(), program_.line(function));
     }
     return digests;
   }
 
   void checkConstants(int line) {
+    if (!program_.constants.canChange()) [[likely]] {
+      return;
+    }
     sandbox_.protect([&] {
       if (const auto name = program_.constants.findChange(lua_)) {
-        sandbox_.fail("'" + *name +
-                          "' has changed, but what the top level defines is constant, as all atomics of the type "
-                          "share it: keep what changes in s",
-                      line);
+        sandbox_.fail("'" + *name + "' has changed, but " + constantRule, line);
       }
     });
   }
 
-  /// A copy runs the top level afresh, so the first atomic of a type must find that the original's is unchanged.
-  Image capture(const ScriptState& state, bool isFirst) {
+  Image capture(const ScriptState& state) {
     const std::scoped_lock turn(sandbox_.budget().copying);
-    if (isFirst) {
-      checkConstants(0);
-    }
     std::optional<Image> image;
     try {
       sandbox_.protect([&] {
@@ -330,20 +494,20 @@ private:
         lua_settop(lua_, 0);
       });
     } catch (const std::invalid_argument& unfit) {
-      refuseState(std::string("it holds ") + unfit.what(), 0);
+      rejectState(std::string("it holds ") + unfit.what(), 0);
     }
     return std::move(*image);
   }
 
-  Value takeTop(const std::string& variable) {
+  Value takeTop(const std::string& variable, Detail detail) {
     try {
-      return takeVariable(lua_, -1);
+      return takeVariable(lua_, -1, detail);
     } catch (const std::invalid_argument& unfit) {
-      refuseState("'" + variable + "' holds " + unfit.what(), 0);
+      rejectState("'" + variable + "' holds " + unfit.what(), 0);
     }
   }
 
-  [[noreturn]] void refuseState(const std::string& finding, int line) const {
+  [[noreturn]] void rejectState(const std::string& finding, int line) const {
     sandbox_.fail("the state may hold only values, but " + finding, line);
   }
 
@@ -354,9 +518,13 @@ private:
   Program program_;
   Sandbox& sandbox_;
   lua_State* lua_;
+  Clock clock_;
+  std::size_t arrowCount_;
+  std::string invariantText_;
   std::vector<std::string> parameterNames_;
-  int refusal_ = LUA_NOREF;
-  bool hasCopied_ = false;
+  int rejection_ = LUA_NOREF;
+  std::size_t atomics_ = 0;
+  PartFinder parts_;
   std::deque<std::string> variableNames_;
   std::unordered_map<std::string_view, int> variableIndices_;
 };

@@ -2,6 +2,7 @@
 
 #include "script/program.h"
 #include "script/script_behaviour.h"
+#include "script/structure.h"
 
 namespace devs::script {
 
@@ -22,6 +23,7 @@ public:
       trial.sandbox.fail("its confluence is 'custom', but the script has no function confluent", 0);
     }
     info_.hasOpenState = true;
+    info_.changesStructure = definition_.usesStructure();
     info_.clock = definition_.clock;
     info_.stateSize = scriptStateSize();
   }
@@ -39,6 +41,20 @@ private:
 };
 
 } // namespace
+
+bool Definition::usesStructure() const {
+  return script::usesStructure(source) ||
+         std::ranges::any_of(modules, [](const Module& module) { return script::usesStructure(module.source); });
+}
+
+std::string syntaxErrorIn(std::string_view source) {
+  const std::unique_ptr<lua_State, void (*)(lua_State*)> lua(luaL_newstate(), lua_close);
+  if (luaL_loadbufferx(lua.get(), source.data(), source.size(), "=", "t") == LUA_OK) {
+    return {};
+  }
+  const std::string_view message = viewText(lua.get(), -1);
+  return std::string(message.substr(message.starts_with(':') ? message.find(' ') + 1 : 0));
+}
 
 AtomicTypePtr makeScriptType(Definition definition, const Limits& limits) {
   return std::make_shared<ScriptType>(std::move(definition), limits);

@@ -1,5 +1,6 @@
 #include "script/standard_library.h"
 
+#include "script/length.h"
 #include "script/ordering.h"
 #include "script/read_only.h"
 #include "script/sandbox.h"
@@ -124,7 +125,7 @@ int safeXpcall(lua_State* lua) {
 /// Takes source text only: Lua does not verify compiled chunks.
 int safeLoad(lua_State* lua) {
   luaL_checkstring(lua, 1);
-  const std::string_view source = viewText(lua, 1);
+  const std::string source = withSteadyLengths(viewText(lua, 1));
   const bool hasGlobals = !lua_isnone(lua, 4);
   if (luaL_loadbufferx(lua, source.data(), source.size(), luaL_optstring(lua, 2, "=load"), "t") != LUA_OK) {
     Sandbox::of(lua).raiseIfBreached();
@@ -198,6 +199,7 @@ void openStandardLibrary(lua_State* lua) {
   openLibrary(lua, LUA_TABLIBNAME, luaopen_table, {{"move", safeMove}, {"sort", stableSort}});
   openLibrary(lua, LUA_UTF8LIBNAME, luaopen_utf8, {});
 
+  openSteadyLengths(lua);
   pushOrderedNext(lua);
   lua_setglobal(lua, "next");
   lua_pushnumber(lua, std::numeric_limits<double>::infinity());

@@ -1,5 +1,7 @@
 #include "script/values.h"
 
+#include "script/deadline.h"
+#include "script/length.h"
 #include "script/read_only.h"
 #include "script/sandbox.h"
 
@@ -12,6 +14,7 @@ namespace devs::script {
 namespace {
 
 constexpr std::size_t deepestValue = 200;
+constexpr lua_Integer longestShown = 100;
 /// Tables may be shared, so a few dozen of them can spell out a value of any size.
 constexpr std::size_t largestValueMiB = 256;
 
@@ -20,7 +23,8 @@ public:
   /// Each level also accepts what the one before it does.
   enum class Accept : std::uint8_t { Values, AnyShape, Anything };
 
-  ValueReader(lua_State* lua, Accept accept) : lua_(lua), accept_(accept) {}
+  ValueReader(lua_State* lua, Accept accept, Detail detail = Detail::Whole)
+      : lua_(lua), accept_(accept), detail_(detail) {}
 
   Value readWhole(int index) {
     Value value = read(lua_absindex(lua_, index));
@@ -49,6 +53,9 @@ private:
     case LUA_TBOOLEAN:
       return lua_toboolean(lua_, index) != 0;
     case LUA_TNUMBER:
+      if (accept_ != Accept::Values && lua_tonumber(lua_, index) == settledDuration) {
+        return "settled";
+      }
       return lua_isinteger(lua_, index) != 0 ? Value(lua_tointeger(lua_, index)) : Value(lua_tonumber(lua_, index));
     case LUA_TSTRING:
       bytes_ += sizeof(std::string) + lua_rawlen(lua_, index);
@@ -81,7 +88,12 @@ private:
       seeThrough(lua_, table);
     }
     open_.push_back(identity);
-    Value value = isList(table) ? readList(table) : readRecord(table);
+    Value value;
+    if (const lua_Integer length = detail_ == Detail::Whole ? 0 : lengthOf(lua_, table); length > longestShown) {
+      value = readEnds(table, length);
+    } else {
+      value = isList(table) ? readList(table) : readRecord(table);
+    }
     open_.pop_back();
     lua_settop(lua_, table - 1);
     return value;
@@ -115,8 +127,23 @@ private:
     return Value::list(std::move(items));
   }
 
+  Value readEnds(int table, lua_Integer length) {
+    constexpr lua_Integer each = 5;
+    std::vector<Value> items;
+    for (lua_Integer shown = 1; shown <= 2 * each; ++shown) {
+      lua_rawgeti(lua_, table, shown <= each ? shown : length - 2 * each + shown);
+      const Value item = read(table + 1);
+      items.push_back(item.isNone() ? "<nil>" : item);
+      lua_pop(lua_, 1);
+    }
+    items.insert(items.begin() + each, "<" + std::to_string(length - 2 * each) + " more>");
+    return Value::list(std::move(items));
+  }
+
   Value readRecord(int table) {
+    constexpr std::size_t usualCount = 6;
     std::vector<Field> fields;
+    fields.reserve(usualCount);
     for (lua_pushnil(lua_); !tooLarge() && lua_next(lua_, table) != 0; lua_pop(lua_, 1)) {
       const int key = table + 1;
       const bool integerKey = lua_isinteger(lua_, key) != 0;
@@ -129,8 +156,9 @@ private:
       fields.push_back({std::move(name), read(key + 1), integerKey});
     }
     const std::size_t count = fields.size();
+    std::ranges::sort(fields, {}, &Field::name);
     Value record = Value::record(std::move(fields));
-    if (record.fields().size() != count) {
+    if (record.values().size() != count) {
       return unfit(Accept::AnyShape, "a table with a number and a text for keys that read the same");
     }
     return record;
@@ -138,12 +166,13 @@ private:
 
   lua_State* lua_;
   Accept accept_;
+  Detail detail_;
   std::size_t bytes_ = 0;
   /// The tables that are being read, outermost first.
   std::vector<const void*> open_;
 };
 
-void pushFieldKey(lua_State* lua, const Field& field) {
+void pushFieldKey(lua_State* lua, const FieldKey& field) {
   if (field.integerKey) {
     lua_Integer key = 0;
     std::from_chars(field.name.data(), field.name.data() + field.name.size(), key);
@@ -182,15 +211,17 @@ void pushValue(lua_State* lua, const Value& value) {
     }
     break;
   }
-  case Value::Kind::Record:
+  case Value::Kind::Record: {
     luaL_checkstack(lua, 4, nullptr);
-    lua_createtable(lua, 0, static_cast<int>(value.fields().size()));
-    for (const Field& field : value.fields()) {
-      pushFieldKey(lua, field);
-      pushValue(lua, field.value);
+    const std::span<const FieldKey> keys = value.keys();
+    lua_createtable(lua, 0, static_cast<int>(keys.size()));
+    for (std::size_t index = 0; index < keys.size(); ++index) {
+      pushFieldKey(lua, keys[index]);
+      pushValue(lua, value.values()[index]);
       lua_rawset(lua, -3);
     }
     break;
+  }
   }
 }
 
@@ -203,8 +234,8 @@ Value takeValue(lua_State* lua, int index, std::size_t* bytes) {
   return value;
 }
 
-Value takeVariable(lua_State* lua, int index) {
-  return ValueReader(lua, ValueReader::Accept::AnyShape).readWhole(index);
+Value takeVariable(lua_State* lua, int index, Detail detail) {
+  return ValueReader(lua, ValueReader::Accept::AnyShape, detail).readWhole(index);
 }
 
 Value showValue(lua_State* lua, int index) { return ValueReader(lua, ValueReader::Accept::Anything).readWhole(index); }

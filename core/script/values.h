@@ -1,6 +1,6 @@
 #pragma once
 
-#include <devs/value.h>
+#include <devs/atomic_type.h>
 
 #include <cstddef>
 
@@ -16,7 +16,7 @@ void pushValue(lua_State* lua, const Value& value);
 Value takeValue(lua_State* lua, int index, std::size_t* bytes = nullptr);
 /// The same for a variable of the state, where tables may contain themselves or be of any size: such a part reads
 /// as a text in angle brackets.
-Value takeVariable(lua_State* lua, int index);
+Value takeVariable(lua_State* lua, int index, Detail detail = Detail::Whole);
 /// The same for a person's eyes: whatever is unfit reads as such a text.
 Value showValue(lua_State* lua, int index);
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <chrono>
 #include <condition_variable>
+#include <pthread.h>
 #include <thread>
 #include <vector>
 
@@ -27,10 +28,25 @@ public:
 
 private:
   Watchdog() {
-    std::thread([this] { patrol(); }).detach();
+    start();
+    pthread_atfork([] { instance().mutex.lock(); }, [] { instance().mutex.unlock(); },
+                   [] { instance().restartInChild(); });
   }
 
-  [[noreturn]] void patrol() {
+  void start() {
+    std::thread([this] { watchCalls(); }).detach();
+  }
+
+  /// A fork, as Python's multiprocessing makes, keeps only the thread that called it. The locks still name the others.
+  void restartInChild() {
+    std::construct_at(&mutex);
+    std::construct_at(&wake);
+    std::erase_if(watches, [](const Watch* watch) { return watch->thread_ != std::this_thread::get_id(); });
+    awake = true;
+    start();
+  }
+
+  [[noreturn]] void watchCalls() {
     using Seconds = std::chrono::duration<double>;
     constexpr Seconds period(0.05);
     std::unique_lock lock(mutex);
@@ -77,7 +93,7 @@ void Watch::report() {
 
 void Watch::abortIfInterrupted() {
   if (Sandbox* sandbox = running_; sandbox != nullptr && interrupted_) {
-    sandbox->abort(Breach::Interrupt);
+    sandbox->abort(LimitHit::Interrupt);
   }
 }
 
@@ -98,7 +114,7 @@ bool Watch::inspect(double secondsSinceLast) {
   secondsInCall_ += secondsSinceLast;
   const double overrun = secondsInCall_ - sandbox->limits().secondsPerCall;
   if (overrun > 0) {
-    sandbox->abort(Breach::Time);
+    sandbox->abort(LimitHit::Time);
   }
   if (overrun > secondsToUnwind && onStuck_ && !std::exchange(stuckReported_, true)) {
     onStuck_(sandbox->stuckMessage(), sandbox->path());

@@ -5,6 +5,7 @@
 #include <functional>
 #include <mutex>
 #include <string>
+#include <thread>
 
 namespace devs::script {
 
@@ -42,6 +43,7 @@ private:
   bool inspect(double secondsSinceLast);
   void abortIfInterrupted();
 
+  std::thread::id thread_ = std::this_thread::get_id();
   std::atomic<std::uint64_t> calls_ = 0;
   std::atomic<Sandbox*> running_ = nullptr;
   /// Set while the watchdog may be asleep, or the thread is interrupted.

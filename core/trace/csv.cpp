@@ -1,5 +1,7 @@
 #include "trace/csv.h"
 
+#include <QString>
+
 #include <algorithm>
 
 namespace devs::trace {
@@ -7,12 +9,18 @@ namespace devs::trace {
 // Every cell is followed by a separator, and the end of the row overwrites the last one.
 
 CsvWriter::CsvWriter(std::function<void(std::string_view)> sink, CsvStyle style)
-    : sink_(std::move(sink)), separator_(style == CsvStyle::Comma ? ',' : ';') {}
+    : sink_(std::move(sink)), separator_(style == CsvStyle::Semicolon ? ';' : ','),
+      guardsFormulas_(style != CsvStyle::ForProgram) {
+  if (style == CsvStyle::Semicolon) {
+    buffer_ = "\xef\xbb\xbf";
+    completeRows_ = buffer_.size();
+  }
+}
 
 void CsvWriter::text(std::string_view text) {
   constexpr std::string_view formulaStarts = "=+-@\t\r";
   const bool looksLikeFormula = !text.empty() && std::ranges::count(formulaStarts, text.front()) > 0;
-  quoted(looksLikeFormula ? "'" : "", text);
+  quoted(looksLikeFormula && guardsFormulas_ ? "'" : "", text);
 }
 
 void CsvWriter::decimal(std::string_view digits) {
@@ -38,6 +46,13 @@ void CsvWriter::value(const Value& value) {
 }
 
 void CsvWriter::quoted(std::string_view prefix, std::string_view text) {
+  // A script's text is any bytes.
+  std::string mended;
+  if (std::ranges::any_of(text, [](char byte) { return static_cast<unsigned char>(byte) > 0x7f; }) &&
+      !QByteArrayView(text).isValidUtf8()) {
+    mended = QString::fromUtf8(QByteArrayView(text)).toStdString();
+    text = mended;
+  }
   const auto special = [&](char c) { return c == separator_ || c == '"' || c == '\n' || c == '\r'; };
   if (std::ranges::none_of(text, special)) {
     buffer_.append(prefix).append(text);

@@ -10,11 +10,13 @@ namespace devs::trace {
 
 enum class CsvStyle : std::uint8_t {
   Comma,
-  /// Semicolons between cells and decimal commas, for spreadsheets that expect them.
+  /// Semicolons between cells and decimal commas, after a byte-order mark, for spreadsheets that expect them.
   Semicolon,
+  /// Commas, and texts exactly as they are, for a reader that is no spreadsheet.
+  ForProgram,
 };
 
-/// Writes RFC 4180 rows with LF line ends, in large pieces that each end at a row's end.
+/// Writes RFC 4180 rows of UTF-8 with LF line ends, in large pieces that each end at a row's end.
 class CsvWriter {
 public:
   /// `sink` may throw, as on a full disk.
@@ -38,6 +40,7 @@ private:
 
   std::function<void(std::string_view)> sink_;
   char separator_;
+  bool guardsFormulas_;
   std::string buffer_;
   std::string scratch_;
   std::size_t completeRows_ = 0;

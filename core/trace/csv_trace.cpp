@@ -18,7 +18,8 @@ void CsvTrace::write(const Row& row) {
       writer_.value(moment_.round);
     });
   }
-  std::string& path = pathCells_[row.model];
+  std::string memberPath;
+  std::string& path = row.model < pathCells_.size() ? pathCells_[row.model] : memberPath;
   if (path.empty()) {
     path = writer_.capture([&] { writer_.text(network_.path(row.model)); });
   }

@@ -1,23 +1,14 @@
 #include "trace/probe.h"
 
+#include "model/address.h"
+#include "trace/selection.h"
+
 #include <algorithm>
-#include <charconv>
+#include <array>
 #include <stdexcept>
 
 namespace devs::trace {
 namespace {
-
-std::vector<std::string> splitAtDots(std::string_view text) {
-  std::vector<std::string> parts(1);
-  for (const char character : text) {
-    if (character == '.') {
-      parts.emplace_back();
-    } else {
-      parts.back() += character;
-    }
-  }
-  return parts;
-}
 
 bool mayBeVariable(const AtomicType* type, const std::string& name) {
   return type != nullptr && (type->info().hasOpenState || std::ranges::count(type->info().variables, name) > 0);
@@ -36,128 +27,114 @@ std::string namesOnOffer(const Network& network, ComponentId component) {
   return list;
 }
 
-Value selectField(const Value& value, const std::string& field) {
-  if (const Value* found = value.find(field)) {
-    return *found;
+Aggregate aggregateNamed(std::string_view name) {
+  constexpr std::array<std::string_view, 5> names{"", "sum", "mean", "min", "max"};
+  return static_cast<Aggregate>(std::ranges::find(names, name) - names.begin());
+}
+
+void sampleOne(Simulator& simulator, const Probe& probe, ComponentId component, SampleSink& sink, std::size_t key) {
+  if (const std::optional<Side> side = probe.port ? probe.port->side : probe.aggregatedSide) {
+    if (const std::optional<Endpoint> port = simulator.network().findPort(component, *side, probe.name)) {
+      simulator.sampleMessages(sink, key, *port, probe.fields);
+    }
+  } else if (const int variable = simulator.variableIndex(component, probe.name); variable >= 0) {
+    simulator.sampleVariable(sink, key, component, variable, probe.fields);
   }
-  if (!value.isList()) {
-    return field == "length" && value.isRecord() ? Value(value.fields().size()) : Value();
-  }
-  if (field == "length") {
-    return value.items().size();
-  }
-  std::size_t position = 0;
-  const char* end = field.data() + field.size();
-  const bool isPosition = std::from_chars(field.data(), end, position).ptr == end;
-  return isPosition && position >= 1 && position <= value.items().size() ? value.items()[position - 1] : Value();
 }
 
 } // namespace
 
-Probe resolveProbe(const Network& network, std::string_view address, std::string_view source) {
-  const std::string quoted = "'" + std::string(address) + "'";
-  for (const std::string_view prefix : {"state:", "input:", "output:"}) {
-    if (address.starts_with(prefix)) {
-      source = prefix.substr(0, prefix.size() - 1);
-      address.remove_prefix(prefix.size());
-    }
+void spreadOver(Probe& probe, const Network& network, std::vector<ComponentId> members, Aggregate aggregate) {
+  const bool isOfPopulation = network.isPrototype(probe.component);
+  const bool isLevel = !probe.port || network.carriesLevels(*probe.port);
+  if (aggregate == Aggregate::None && isLevel) {
+    throw std::invalid_argument("a population's members come and go. Name one, or write sum(…), mean(…), min(…) or "
+                                "max(…) around a state variable");
   }
-  const std::vector<std::string> parts = splitAtDots(address);
-  if (parts.size() < 2 || !address.starts_with('/') || std::ranges::count(parts, "") > 0) {
+  if (aggregate != Aggregate::None && probe.port) {
+    if (isOfPopulation) {
+      throw std::invalid_argument("in a population, that is for state variables. Without it, a port gives the "
+                                  "messages of all members");
+    }
+    probe.aggregatedSide = std::exchange(probe.port, std::nullopt)->side;
+  }
+  const AtomicType* type = network.type(probe.component);
+  if ((aggregate == Aggregate::Min || aggregate == Aggregate::Max) && type != nullptr && type->info().holdsOutputs) {
+    throw std::invalid_argument("the least or greatest of signals changes between their steps. Take it with a "
+                                "Function's min or max");
+  }
+  probe.members = std::move(members);
+  probe.aggregate = aggregate;
+}
+
+Probe resolveProbe(const Network& network, std::string_view text, std::string_view source) {
+  const std::string quoted = "'" + std::string(text) + "'";
+  const std::optional<model::Address> address = model::Address::parse(text);
+  if (!address || !address->hasPath || address->name.empty()) {
     throw std::invalid_argument(quoted + " is not a path and a name, such as /station.waiting");
   }
-  const auto component = network.find(parts[0]);
-  if (!component) {
-    throw std::invalid_argument(quoted + ": there is no component " + parts[0]);
+  try {
+    const Selection selection = Selection::of(network, *address);
+    const Aggregate aggregate = aggregateNamed(address->aggregate);
+    if (selection.components.empty() && aggregate != Aggregate::None) {
+      return {.name = address->name, .aggregate = aggregate};
+    }
+    if (selection.components.size() != 1 && aggregate == Aggregate::None) {
+      throw std::invalid_argument("it names " + std::to_string(selection.components.size()) +
+                                  " members. Name one, or write sum(…), mean(…), min(…) or max(…) around it");
+    }
+    Probe probe = resolveProbeOf(network, selection.components.front(), address->formatQuantity(),
+                                 address->source.empty() ? source : address->source);
+    if (aggregate != Aggregate::None || network.isPrototype(probe.component)) {
+      spreadOver(probe, network, selection.components, aggregate);
+    }
+    return probe;
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument(quoted + ": " + error.what());
   }
-  Probe probe{.component = *component, .name = parts[1], .fields = {parts.begin() + 2, parts.end()}};
+}
+
+Probe resolveProbeOf(const Network& network, ComponentId component, std::string_view name, std::string_view source) {
+  model::Address quantity = model::Address::require(name);
+  Probe probe{.component = component, .name = std::move(quantity.name), .fields = std::move(quantity.fields)};
   if (source.empty() || source == "output") {
-    probe.port = network.findPort(*component, Side::Output, probe.name);
+    probe.port = network.findPort(component, Side::Output, probe.name);
   }
   if (!probe.port && (source.empty() || source == "input")) {
-    probe.port = network.findPort(*component, Side::Input, probe.name);
+    probe.port = network.findPort(component, Side::Input, probe.name);
   }
   // A block often shows a live parameter as a variable of the same name, and that is what users mean.
-  const bool isVariable = (source.empty() || source == "state") && mayBeVariable(network.type(*component), probe.name);
+  const bool isVariable = (source.empty() || source == "state") && mayBeVariable(network.type(component), probe.name);
   if (isVariable && probe.port && probe.port->side == Side::Parameter) {
     probe.port.reset();
   }
   if (!probe.port && !isVariable) {
-    throw std::invalid_argument(quoted + ": " + parts[0] + " has no port or state variable '" + probe.name + "'" +
-                                namesOnOffer(network, *component));
+    throw std::invalid_argument(network.path(component) + " has no port or state variable '" + probe.name + "'" +
+                                namesOnOffer(network, component));
   }
   return probe;
 }
 
-bool carriesLevels(const Network& network, Endpoint port) {
-  return std::ranges::any_of(network.upstreamOf(port), [&](const auto& route) {
-    const AtomicType* type = network.type(route.first.component);
-    return route.first.side == Side::Output && type != nullptr && type->info().holdsOutputs;
-  });
-}
-
-Value selectFields(const Value& value, std::span<const std::string> fields) {
-  Value selected = value;
-  for (const std::string& field : fields) {
-    selected = selectField(selected, field);
-  }
-  return selected;
-}
-
-Sampler::Sampler(std::vector<Probe> probes, Sink sink) : probes_(std::move(probes)), sink_(std::move(sink)) {}
-
-void Sampler::attach(Simulator& simulator) {
-  states_.clear();
-  ports_.clear();
-  std::vector<ComponentId> watched{rootComponent};
-  for (std::size_t index = 0; index < probes_.size(); ++index) {
-    const Probe& probe = probes_[index];
-    if (probe.port) {
-      for (const auto& [start, routes] : simulator.network().upstreamOf(*probe.port)) {
-        ports_[start].insert(ports_[start].end(), routes, index);
-        if (start.side == Side::Output) {
-          watched.push_back(start.component);
-        }
+void sampleProbes(Simulator& simulator, std::span<const Probe> probes, SampleSink& sink) {
+  simulator.forget(sink);
+  for (std::size_t index = 0; index < probes.size(); ++index) {
+    const Probe& probe = probes[index];
+    if (probe.aggregate == Aggregate::None) {
+      for (const ComponentId component : probe.members.empty() ? std::span(&probe.component, 1) : probe.members) {
+        sampleOne(simulator, probe, component, sink, index);
       }
-    } else if (const int variable = simulator.variableIndex(probe.component, probe.name); variable >= 0) {
-      const Value first = selectFields(simulator.variable(probe.component, variable), probe.fields);
-      sink_(index, simulator.now(), first);
-      states_[probe.component].push_back({index, variable, first});
-      watched.push_back(probe.component);
+      continue;
     }
-  }
-  simulator.observe(*this, watched);
-}
-
-void Sampler::onRound(const Simulator& simulator, const Round& round) {
-  for (const Round::Sent& sent : round.sent) {
-    if (const auto passed = ports_.find(sent.from); passed != ports_.end()) {
-      for (const std::size_t probe : passed->second) {
-        sink_(probe, round.moment, selectFields(*sent.value, probes_[probe].fields));
+    std::unique_ptr<SampleRelay> relay = makeAggregator(probe.aggregate, simulator.network().resolution(), sink, index);
+    try {
+      for (const ComponentId member : probe.members) {
+        sampleOne(simulator, probe, member, *relay, member);
       }
+    } catch (...) {
+      simulator.forget(*relay);
+      throw;
     }
-  }
-
-  const auto sample = [&](ComponentId atomic) {
-    const auto watches = states_.find(atomic);
-    if (watches == states_.end()) {
-      return;
-    }
-    for (StateWatch& watch : watches->second) {
-      Value value = selectFields(simulator.variable(atomic, watch.variable), probes_[watch.probe].fields);
-      if (value != watch.last) {
-        sink_(watch.probe, round.moment, value);
-        watch.last = std::move(value);
-      }
-    }
-  };
-  for (const Round::Transition& transition : round.transitions) {
-    sample(transition.atomic);
-  }
-  for (const Round::Received& received : round.received) {
-    if (received.to.side == Side::Parameter) {
-      sample(received.to.component);
-    }
+    simulator.adopt(sink, std::move(relay));
   }
 }
 

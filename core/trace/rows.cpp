@@ -14,21 +14,19 @@ Event eventOf(TransitionKind kind) {
 } // namespace
 
 std::string_view eventName(Event event) {
-  constexpr std::array<std::string_view, 6> names{"output", "input", "internal", "external", "confluent", "state"};
+  constexpr std::array<std::string_view, 8> names{"output",    "input", "internal", "external",
+                                                  "confluent", "state", "added",    "removed"};
   return names.at(static_cast<std::size_t>(event));
 }
 
 void RowObserver::attach(Simulator& simulator) {
-  const Network& network = simulator.network();
-  states_.assign(network.componentCount(), {});
-  for (ComponentId id = 0; id < network.componentCount(); ++id) {
-    if (network.type(id) == nullptr) {
-      continue;
-    }
+  states_.assign(simulator.network().componentCount(), {});
+  memberStates_.clear();
+  for (const ComponentId id : simulator.atomics()) {
     if (simulator.now().round == 0) {
       compareState(simulator, id);
     } else {
-      simulator.readState(id, states_[id]);
+      simulator.readState(id, lastState(id), detail_);
     }
   }
   simulator.observe(*this);
@@ -38,7 +36,9 @@ void RowObserver::onRound(const Simulator& simulator, const Round& round) {
   const Network& network = simulator.network();
   const auto portRow = [&](Endpoint port, const Value& value) {
     const Event event = port.side == Side::Output ? Event::Output : Event::Input;
-    sink_({round.moment, port.component, event, network.portName(port), value});
+    if (!network.isLink(port)) {
+      sink_({round.moment, port.component, event, network.portName(port), value});
+    }
   };
   for (const Round::Sent& sent : round.sent) {
     // A value injected straight into an atomic gets its one row below, as that atomic's input.
@@ -58,11 +58,19 @@ void RowObserver::onRound(const Simulator& simulator, const Round& round) {
       compareState(simulator, received.to.component);
     }
   }
+  for (const ComponentId atomic : round.added) {
+    sink_({round.moment, atomic, Event::Added, {}, Value()});
+    compareState(simulator, atomic);
+  }
+  for (const ComponentId atomic : round.removed) {
+    sink_({round.moment, atomic, Event::Removed, {}, Value()});
+    memberStates_.erase(atomic);
+  }
 }
 
 void RowObserver::compareState(const Simulator& simulator, ComponentId atomic) {
-  std::vector<Variable>& before = states_[atomic];
-  simulator.readState(atomic, current_);
+  std::vector<Variable>& before = lastState(atomic);
+  simulator.readState(atomic, current_, detail_);
   const auto row = [&](std::string_view name, const Value& value) {
     sink_({simulator.now(), atomic, Event::State, name, value});
   };

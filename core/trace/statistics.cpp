@@ -1,5 +1,7 @@
 #include "trace/statistics.h"
 
+#include <boost/math/quadrature/gauss.hpp>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -17,7 +19,22 @@ double antiderivative(std::span<const Value> coefficients, double at) {
   return sum;
 }
 
-/// Where a polynomial of degree three at most is level. A missing root is nan or infinite.
+bool isPlainRecord(const Value& value) { return value.isRecord() && signalCoefficients(value).empty(); }
+
+bool isNan(const Value& value) { return value.isNumber() && std::isnan(value.number()); }
+
+bool isOrdinary(const Value& value) { return value.isNumber() && !isNan(value); }
+
+/// A rate is a count or, of a field, a sum, which is then divided by the time.
+Statistic tallied(const Response& response) {
+  if (response.statistic.kind != Statistic::Kind::Rate) {
+    return response.statistic;
+  }
+  return {response.probe.fields.empty() ? Statistic::Kind::Count : Statistic::Kind::Sum};
+}
+
+} // namespace
+
 std::array<double, 2> turningPoints(std::span<const Value> coefficients) {
   const auto slopeTerm = [&](std::size_t power) {
     return power < coefficients.size() ? coefficients[power].number() * static_cast<double>(power) : 0;
@@ -29,10 +46,9 @@ std::array<double, 2> turningPoints(std::span<const Value> coefficients) {
   return {q / a, c / q};
 }
 
-} // namespace
-
 Statistic Statistic::parse(std::string_view name) {
-  constexpr std::array<std::string_view, 5> names{"mean", "min", "max", "final", "count"};
+  constexpr std::array<std::string_view, 12> names{"mean",     "min", "max", "final", "count", "integral",
+                                                   "increase", "rms", "sd",  "sum",   "rate",  "share"};
   if (const auto* found = std::ranges::find(names, name); found != names.end()) {
     return {static_cast<Kind>(found - names.begin())};
   }
@@ -42,8 +58,10 @@ Statistic Statistic::parse(std::string_view name) {
       percent <= 100) {
     return {Kind::Percentile, percent};
   }
-  throw std::invalid_argument("'" + std::string(name) +
-                              "' is not a statistic: use mean, min, max, final, count or a percentile such as p95");
+  throw std::invalid_argument(
+      "'" + std::string(name) +
+      "' is not a statistic: use mean, min, max, final, count, integral, increase, rms, sd, sum, rate, share or "
+      "a percentile such as p95");
 }
 
 void Tally::Totals::include(double value) {
@@ -51,47 +69,143 @@ void Tally::Totals::include(double value) {
   max = std::max(max, value);
 }
 
-void Tally::add(Ticks time, const Value& value) {
-  holdUntil(time, overTime_);
-  held_ = value;
-  heldSince_ = time;
-  if (!options_.isPort) {
-    return;
+void Tally::Totals::includeUnusable(Ticks time, const Value& value) {
+  if (!unusable || (isNan(value) && !isNan(unusable->value))) {
+    unusable = Sample{time, value};
   }
+}
+
+[[gnu::noinline]] void Tally::Spread::add(double value, double share) {
+  weight += share;
+  const double deviation = value - mean;
+  mean += deviation * (share / weight);
+  squares += share * deviation * (value - mean);
+}
+
+bool Tally::Totals::failed() const { return unusable && (weight > 0 || isNan(unusable->value)); }
+
+inline void Tally::holdNumber(Ticks duration, Totals& totals) const {
+  totals.weight += duration;
+  totals.include(held_.number());
+  if (options_.spread) {
+    totals.spread.add(held_.number(), static_cast<double>(duration));
+  }
+  if (held_.kind() == Value::Kind::Integer) {
+    totals.wholeSum += static_cast<__int128_t>(held_.integer()) * duration;
+  } else if (isLevel()) {
+    totals.sum += held_.number() * static_cast<long double>(duration);
+  } else {
+    totals.roughSum += held_.number() * static_cast<double>(duration);
+  }
+}
+
+inline void Tally::countNumber(double number) {
+  perMessage_.sum += number;
+  perMessage_.weight += 1;
+  perMessage_.include(number);
+  if (options_.spread) {
+    perMessage_.spread.add(number, 1);
+  }
+  if (options_.percentiles) {
+    samples_.push_back(number);
+  }
+}
+
+void Tally::add(Ticks time, const Value& value) {
+  if (options_.onlyCounts) {
+    count_ += time >= options_.warmup && !value.isNone() ? 1 : 0;
+  } else if (isOrdinary(value) && isOrdinary(held_) && heldSince_ >= options_.warmup) [[likely]] {
+    addNextNumber(time, value);
+  } else {
+    addAny(time, value);
+  }
+}
+
+inline void Tally::addNextNumber(Ticks time, const Value& number) {
+  if (time > heldSince_) {
+    holdNumber(time - heldSince_, overTime_);
+  }
+  heldSince_ = time;
+  held_ = number;
+  if (options_.isPort) {
+    ++count_;
+    countNumber(number.number());
+  }
+}
+
+[[gnu::noinline]] void Tally::addAny(Ticks time, const Value& value) {
+  holdUntil(time, overTime_);
+  if ((!start_ && !isPlainRecord(value)) || time < options_.warmup) [[unlikely]] {
+    start_ = levelOf(value, resolution_.units(std::max<Ticks>(options_.warmup - time, 0)));
+  }
+  heldSince_ = time;
+  // One job tells as little as another, and keeping it alive has a cost.
+  if (!isPlainRecord(value) || !isPlainRecord(held_)) {
+    held_ = value;
+  }
+  if (options_.isPort) {
+    countMessage(time, value);
+  }
+}
+
+inline void Tally::countMessage(Ticks time, const Value& value) {
   options_.carriesLevels = options_.carriesLevels || !signalCoefficients(value).empty();
   if (time < options_.warmup || value.isNone()) {
     return;
   }
   ++count_;
-  if (const auto level = levelOf(value); level && !std::isnan(*level)) {
-    perMessage_.sum += *level;
-    perMessage_.weight += 1;
-    perMessage_.include(*level);
-    if (options_.percentiles) {
-      samples_.push_back(*level);
-    }
+  const std::optional<double> level = levelOf(value);
+  if (!level) {
+    perMessage_.includeUnusable(time, value);
+    return;
+  }
+  if (std::isnan(*level)) {
+    perMessage_.includeUnusable(time, *level);
+    return;
+  }
+  countNumber(*level);
+}
+
+inline void Tally::holdUntil(Ticks end, Totals& totals) const {
+  const Ticks start = std::max(heldSince_, options_.warmup);
+  if (end <= start || held_.isNone()) {
+    return;
+  }
+  if (isOrdinary(held_)) {
+    holdNumber(end - start, totals);
+  } else if (isPlainRecord(held_)) {
+    totals.includeUnusable(start, held_);
+  } else {
+    holdUnusualUntil(start, end, totals);
   }
 }
 
-void Tally::holdUntil(Ticks end, Totals& totals) const {
-  const Ticks start = std::max(heldSince_, options_.warmup);
-  if (end <= start || !levelOf(held_)) {
-    return;
-  }
+void Tally::holdUnusualUntil(Ticks start, Ticks end, Totals& totals) const {
   const double from = resolution_.units(start - heldSince_);
   const auto ticks = static_cast<long double>(end - start);
   const auto curve = signalCoefficients(held_);
-  const double first = *levelOf(held_, from);
-  if (std::isnan(first)) {
+  const std::optional<double> level = levelOf(held_, from);
+  if (!level || std::isnan(*level)) {
+    totals.includeUnusable(start, level ? Value(*level) : held_);
     return;
   }
-  totals.weight += ticks;
+  const double first = *level;
+  totals.weight += end - start;
   totals.include(first);
+  const double to = resolution_.units(end - heldSince_);
+  if (options_.spread) {
+    using Rule = boost::math::quadrature::gauss<double, 10>; // Exact for the square of any signal.
+    for (std::size_t node = 0; node < Rule::abscissa().size(); ++node) {
+      for (const double side : {-1, 1}) {
+        const double time = std::lerp(from, to, (1 + side * Rule::abscissa()[node]) / 2);
+        totals.spread.add(*levelOf(held_, time), static_cast<double>(ticks) * Rule::weights()[node] / 2);
+      }
+    }
+  }
   if (curve.empty()) {
     totals.sum += first * ticks;
     return;
   }
-  const double to = resolution_.units(end - heldSince_);
   totals.sum +=
       to > from ? (antiderivative(curve, to) - antiderivative(curve, from)) / (to - from) * ticks : first * ticks;
   totals.include(*levelOf(held_, to));
@@ -102,15 +216,13 @@ void Tally::holdUntil(Ticks end, Totals& totals) const {
   }
 }
 
-std::optional<double> Tally::percentile(double percent) const {
-  if (samples_.empty()) {
-    return std::nullopt;
+Tally::Totals Tally::totalsAt(Ticks end) const {
+  if (!isLevel()) {
+    return perMessage_;
   }
-  const double rank = percent * static_cast<double>(samples_.size() - 1) / 100;
-  const auto below = samples_.begin() + static_cast<std::ptrdiff_t>(rank);
-  std::ranges::nth_element(samples_, below);
-  const double fraction = rank - std::floor(rank);
-  return fraction == 0 ? *below : std::lerp(*below, *std::min_element(below + 1, samples_.end()), fraction);
+  Totals totals = overTime_;
+  holdUntil(end, totals);
+  return totals;
 }
 
 std::optional<double> Tally::result(Statistic statistic, Ticks end) const {
@@ -121,40 +233,76 @@ std::optional<double> Tally::result(Statistic statistic, Ticks end) const {
   if (statistic.kind == Count) {
     return static_cast<double>(count_);
   }
-  if (statistic.kind == Percentile) {
-    return options_.carriesLevels ? std::nullopt : percentile(statistic.percent);
+  if (statistic.kind == Percentile && isLevel()) {
+    return std::nullopt;
   }
-  const bool isLevel = !options_.isPort || options_.carriesLevels;
   if (statistic.kind == Final) {
-    const bool observed = isLevel || heldSince_ >= options_.warmup;
+    const bool observed = isLevel() || heldSince_ >= options_.warmup;
     return observed ? levelOf(held_, resolution_.units(std::max<Ticks>(end - heldSince_, 0))) : std::nullopt;
   }
-  Totals totals = perMessage_;
-  if (isLevel) {
-    totals = overTime_;
-    holdUntil(end, totals);
+  if (statistic.kind == Increase) {
+    const std::optional<double> last = result({Final}, end);
+    return last && start_ ? std::optional(*last - *start_) : std::nullopt;
+  }
+  const Totals totals = totalsAt(end);
+  if (totals.failed()) {
+    return std::numeric_limits<double>::quiet_NaN();
+  }
+  if (statistic.kind == Integral) {
+    return isLevel() ? std::optional(static_cast<double>(totals.total() / std::round(1 / resolution_.units(1))))
+                     : std::nullopt;
+  }
+  if (statistic.kind == Sum) {
+    return isLevel() ? std::nullopt : std::optional(static_cast<double>(totals.total()));
+  }
+  if (statistic.kind == Percentile) {
+    return percentileOf(samples_, statistic.percent);
   }
   if (totals.weight == 0) {
     return std::nullopt;
   }
-  if (statistic.kind == Mean) {
-    return static_cast<double>(totals.sum / totals.weight);
+  if (statistic.kind == Mean || statistic.kind == Share) {
+    return static_cast<double>(totals.total() / static_cast<long double>(totals.weight));
+  }
+  if (statistic.kind == Rms || statistic.kind == Sd) {
+    return spreadOf(totals, statistic.kind);
   }
   return statistic.kind == Min ? totals.min : totals.max;
 }
 
-Response resolveResponse(const Network& network, std::string_view text) {
-  const std::size_t colon = text.rfind(':');
-  if (colon == std::string_view::npos) {
-    throw std::invalid_argument("'" + std::string(text) + "' names no statistic, as in /station.waiting:mean");
+std::optional<double> Tally::spreadOf(const Totals& totals, Statistic::Kind kind) const {
+  const Spread& spread = totals.spread;
+  if (std::isinf(totals.min) || std::isinf(totals.max)) {
+    return std::numeric_limits<double>::infinity();
   }
-  Response response{resolveProbe(network, text.substr(0, colon)), Statistic::parse(text.substr(colon + 1))};
-  const Statistic::Kind kind = response.statistic.kind;
-  if (!response.probe.port && (kind == Statistic::Kind::Count || kind == Statistic::Kind::Percentile)) {
-    throw std::invalid_argument("'" + std::string(text) + "': '" + response.probe.name +
-                                "' is not a port, and a state variable has only a mean, min, max and final");
+  if (kind == Statistic::Kind::Rms) {
+    return std::hypot(spread.mean, std::sqrt(spread.squares / spread.weight));
   }
-  return response;
+  // Messages are a sample, as for a spreadsheet's STDEV. A level is known at every instant.
+  const double freedom = isLevel() ? spread.weight : spread.weight - 1;
+  return freedom > 0 ? std::optional(std::sqrt(spread.squares / freedom)) : std::nullopt;
+}
+
+std::string Tally::failure(Statistic statistic, Ticks end) const {
+  if (!std::isnan(result(statistic, end).value_or(0))) {
+    return {};
+  }
+  if (statistic.kind == Statistic::Kind::Final) {
+    return "the last value, from time " + resolution_.format(heldSince_) + ", is nan";
+  }
+  if (statistic.kind == Statistic::Kind::Increase) {
+    return "its first or last value is not finite";
+  }
+  const Totals totals = totalsAt(end);
+  if (!totals.failed()) {
+    return "its values include both inf and -inf";
+  }
+  const auto& [time, value] = *totals.unusable;
+  const std::string place = "a value at time " + resolution_.format(time);
+  if (isNan(value)) {
+    return place + " is nan";
+  }
+  return place + " is " + (value.isText() ? "the text " + toJson(value) : "a list or record") + ", among numbers";
 }
 
 Ticks closingTime(const Simulator& simulator) {
@@ -164,33 +312,52 @@ Ticks closingTime(const Simulator& simulator) {
 }
 
 Statistics::Statistics(const Network& network, std::vector<Response> responses, Ticks warmup)
-    : responses_(std::move(responses)),
-      sampler_(shareTallies(network, warmup), [this](std::size_t probe, Moment moment, const Value& value) {
-        tallies_[probe].add(moment.time, value);
-      }) {}
+    : calendar_(network.calendar()), resolution_(network.resolution()), warmup_(warmup),
+      responses_(std::move(responses)), probes_(shareTallies(network, warmup)) {}
+
+[[gnu::flatten]] void Statistics::onSample(std::size_t key, Moment moment, const Value& value) {
+  if (filters_[key]) [[unlikely]] {
+    filters_[key]->pass(moment.time, value, tallies_[key]);
+  } else {
+    tallies_[key].add(moment.time, value);
+  }
+}
 
 std::vector<Probe> Statistics::shareTallies(const Network& network, Ticks warmup) {
-  std::map<std::tuple<ComponentId, std::string, std::optional<Endpoint>, std::vector<std::string>>, std::size_t> known;
+  std::map<std::tuple<Probe, std::string, std::string>, std::size_t> known;
   std::vector<Probe> probes;
-  std::vector<bool> percentiles;
-  for (const auto& [probe, statistic] : responses_) {
+  std::vector<Tally::Options> options;
+  const auto tallyFor = [&](const Response& response) {
+    const Probe& probe = response.probe;
+    const auto textOf = [](const std::optional<Expression>& test) { return test ? test->text() : std::string(); };
     const auto [entry, isNew] =
-        known.try_emplace({probe.component, probe.name, probe.port, probe.fields}, probes.size());
+        known.try_emplace({probe, textOf(response.condition), textOf(response.success)}, probes.size());
     if (isNew) {
+      const bool carriesLevels = probe.port && network.carriesLevels(*probe.port);
       probes.push_back(probe);
-      percentiles.push_back(false);
+      options.push_back(
+          {.isPort = probe.port.has_value(), .warmup = warmup, .carriesLevels = carriesLevels, .onlyCounts = true});
+      filters_.emplace_back();
+      if (response.condition || response.success) {
+        const bool isLevel = !probe.port || carriesLevels;
+        std::vector<std::string> fields =
+            isLevel ? std::vector<std::string>() : std::exchange(probes.back().fields, {});
+        filters_.back() =
+            std::make_unique<Filter>(network, response.condition, response.success, std::move(fields), isLevel);
+      }
     }
-    if (statistic.kind == Statistic::Kind::Percentile) {
-      percentiles[entry->second] = true;
-    }
-    tallyOfResponse_.push_back(entry->second);
+    options[entry->second].percentiles |= response.statistic.kind == Statistic::Kind::Percentile;
+    options[entry->second].spread |=
+        response.statistic.kind == Statistic::Kind::Rms || response.statistic.kind == Statistic::Kind::Sd;
+    options[entry->second].onlyCounts &= tallied(response).kind == Statistic::Kind::Count;
+    return entry->second;
+  };
+  for (const Response& response : responses_) {
+    const std::size_t own = tallyFor(response);
+    talliesOfResponse_.emplace_back(own, response.divisor ? tallyFor(*response.divisor) : own);
   }
-  for (std::size_t index = 0; index < probes.size(); ++index) {
-    const std::optional<Endpoint>& port = probes[index].port;
-    tallies_.emplace_back(network.resolution(), Tally::Options{.isPort = port.has_value(),
-                                                               .warmup = warmup,
-                                                               .percentiles = percentiles[index],
-                                                               .carriesLevels = port && carriesLevels(network, *port)});
+  for (const Tally::Options& wanted : options) {
+    tallies_.emplace_back(network.resolution(), wanted);
   }
   return probes;
 }
@@ -199,9 +366,43 @@ std::vector<std::optional<double>> Statistics::results(Ticks end) const {
   std::vector<std::optional<double>> results;
   results.reserve(responses_.size());
   for (std::size_t index = 0; index < responses_.size(); ++index) {
-    results.push_back(tallies_[tallyOfResponse_[index]].result(responses_[index].statistic, end));
+    results.push_back(result(index, end));
   }
   return results;
+}
+
+std::optional<double> Statistics::resultOf(const Response& response, std::size_t tally, Ticks end) const {
+  const Statistic statistic = tallied(response);
+  const std::optional<double> value = filters_[tally] ? filters_[tally]->result(tallies_[tally], statistic, end)
+                                                      : tallies_[tally].result(statistic, end);
+  if (!value || response.statistic.kind != Statistic::Kind::Rate) {
+    return value;
+  }
+  const Ticks span =
+      response.hours ? timeMeeting(*response.hours, warmup_, end, resolution_, calendar_) : end - warmup_;
+  return span > 0 ? std::optional(*value / resolution_.units(span)) : std::nullopt;
+}
+
+std::optional<double> Statistics::result(std::size_t response, Ticks end) const {
+  const auto [own, divisorsTally] = talliesOfResponse_[response];
+  const std::optional<double> value = resultOf(responses_[response], own, end);
+  if (!value || !responses_[response].divisor || std::isnan(*value)) {
+    return value;
+  }
+  const double divisor = tallies_[divisorsTally].result(responses_[response].divisor->statistic, end).value_or(0);
+  return divisor == 0 ? std::nullopt : std::optional(*value / divisor);
+}
+
+std::string Statistics::failure(std::size_t response, Ticks end) const {
+  const auto [own, divisorsTally] = talliesOfResponse_[response];
+  if (filters_[own] && !filters_[own]->failure().empty()) {
+    return filters_[own]->failure();
+  }
+  std::string reason = tallies_[own].failure(tallied(responses_[response]), end);
+  if (reason.empty() && responses_[response].divisor) {
+    return tallies_[divisorsTally].failure(responses_[response].divisor->statistic, end);
+  }
+  return reason;
 }
 
 } // namespace devs::trace

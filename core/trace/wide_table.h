@@ -14,6 +14,13 @@ public:
   WideTable(const WideTable&) = delete;
   WideTable& operator=(const WideTable&) = delete;
 
+  /// An address of every member has a column for each. Throws as the constructor does.
+  static std::vector<std::string> columnsFor(const Network& network, std::span<const std::string> addresses);
+  /// A hundred times what a spreadsheet opens.
+  static constexpr Ticks mostRows = 100'000'000;
+  /// Throws std::invalid_argument if a row at each `every` up to `end` would be too many.
+  static void checkInterval(Ticks every, Ticks end, const Resolution& resolution);
+
   /// Call before the first round.
   void attach(Simulator& simulator);
   /// No more rows are written once `flag` is set. A short interval can put very many between two rounds.
@@ -32,6 +39,7 @@ private:
   Resolution resolution_;
   Ticks every_;
   CsvWriter& writer_;
+  std::vector<std::string> columns_;
   std::vector<Held> held_;
   Sampler sampler_;
   Ticks nextRow_ = 0;

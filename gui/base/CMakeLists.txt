@@ -1,1 +1,1 @@
-devs_add_folder_library(base PUBLIC Qt6::Core Threads::Threads PRIVATE devs_script)
+devs_add_folder_library(base PUBLIC devs_files Qt6::Core Threads::Threads PRIVATE devs_script)

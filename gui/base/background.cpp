@@ -82,14 +82,4 @@ void Channel::close() {
   interrupt();
 }
 
-Ticker::Ticker(std::atomic<bool>& flag)
-    : thread_([&flag](const std::stop_token& stop) {
-        std::mutex mutex;
-        std::condition_variable_any wake;
-        std::unique_lock lock(mutex);
-        while (!wake.wait_for(lock, stop, 10ms, [&] { return stop.stop_requested(); })) {
-          flag = true;
-        }
-      }) {}
-
 } // namespace devs::gui

@@ -1,7 +1,11 @@
 #include "canvas/activity.h"
 
 #include "canvas/lettering.h"
+#include "canvas/occupancy.h"
+#include "canvas/phases.h"
 #include "canvas/routing.h"
+#include "model/address.h"
+#include "theme/shortening.h"
 
 #include <QPainter>
 
@@ -25,7 +29,7 @@ QString symbolOf(TransitionKind kind) {
   return symbols.at(static_cast<std::size_t>(kind));
 }
 
-/// Names and values flow over the node's footer, which grows by a line if they need it.
+/// Names and values flow over the node's footer, as many as fit.
 void paintState(QPainter& painter, const Node& node, const std::vector<Field>& state, const Look& look) {
   struct Piece {
     QString text;
@@ -33,8 +37,9 @@ void paintState(QPainter& painter, const Node& node, const std::vector<Field>& s
     QRectF box;
   };
   constexpr double lineHeight = 12;
-  constexpr int maxLines = 2;
-  const double room = node.box.width() - 18;
+  const double footerHeight = node.box.height() - node.footerTop - 3;
+  const int maxLines = footerHeight >= 2 * lineHeight ? 2 : 1;
+  const double room = node.box.width() - 21;
   std::vector<Piece> pieces;
   double x = 0;
   int line = 0;
@@ -56,8 +61,7 @@ void paintState(QPainter& painter, const Node& node, const std::vector<Field>& s
     pieces.push_back({value, Lettering::Badge, {x + nameWidth + 3, line * lineHeight, valueWidth, lineHeight}});
     x += nameWidth + 3 + valueWidth + 8;
   }
-  const QRectF panel(node.box.left() + 3, node.box.top() + node.footerTop, node.box.width() - 6,
-                     std::max(17 + line * 10.0, node.box.height() - node.footerTop - 3));
+  const QRectF panel(node.box.left() + 3, node.box.top() + node.footerTop, node.box.width() - 6, footerHeight);
   painter.setPen(QPen(faded(look[Role::Accent], 0.35), 0.8));
   painter.setBrush(look[Role::Selection]);
   painter.drawRoundedRect(panel, 5, 5);
@@ -103,6 +107,9 @@ void paintFlash(QPainter& painter, const Activity::Flash& flash, const Look& loo
   paintHalo(painter, *flash.node, ink, look);
   if (look.detail == Detail::Full) {
     paintTag(painter, flash.node->box.topLeft() + QPointF(28, -3), symbolOf(flash.kind), ink, look);
+    if (!flash.node->size.empty()) {
+      paintSize(painter, *flash.node, QString::fromStdString(flash.node->size), look);
+    }
   }
 }
 
@@ -164,13 +171,12 @@ void Activity::findCulprits() {
   if (!frame_.failure) {
     return;
   }
-  const std::string prefix = frame_.level == "/" ? "/" : frame_.level + "/";
   bool someOutside = false;
   for (const std::string& path : frame_.failure->culprits) {
-    if (!path.starts_with(prefix)) {
+    const std::optional<std::string> name = model::nameWithin(frame_.level, path);
+    if (!name) {
       someOutside = true;
-    } else if (const Node* node =
-                   nodeNamed(path.substr(prefix.size(), path.find('/', prefix.size()) - prefix.size()))) {
+    } else if (const Node* node = nodeNamed(*name)) {
       culprits_.insert(node->id);
     }
   }
@@ -189,7 +195,7 @@ void Activity::findCulprits() {
 }
 
 const Node* Activity::nodeNamed(const std::string& name) const {
-  const auto found = nodes_.find(name);
+  const auto found = nodes_.find(nodes_.contains(name) ? name : IndexedName::parse(name).name);
   return found == nodes_.end() ? nullptr : found->second;
 }
 
@@ -273,7 +279,7 @@ QString Activity::describe(const Node& node) const {
   const auto atomic = std::ranges::find(frame_.atomics, node.name, &AtomicView::component);
   if (atomic != frame_.atomics.end() && frame_.network && !node.isTerminal()) {
     for (const Field& field : atomic->state) {
-      text += "\n" + QString::fromStdString(field.name + " = " + toText(field.value)).left(200);
+      text += "\n" + shortenTo(QString::fromStdString(field.name + " = " + toText(field.value)), 200);
     }
     text += "\nNext deadline: " + QString::fromStdString(frame_.network->resolution().format(atomic->deadline));
   }
@@ -295,6 +301,10 @@ void Activity::paintFailure(QPainter& painter, const Look& look) const {
 }
 
 void Activity::paint(QPainter& painter, const Look& look, double now) const {
+  if (diagram_.isOfPhases) {
+    paintPhaseRun(painter, diagram_, frame_, look);
+    return;
+  }
   for (const auto& [wire, share] : traffic()) {
     if (look.shows(wire->bounds)) {
       paintWire(painter, wire->path, look[Role::Message], 1.6 + 2.6 * std::sqrt(share), look);
@@ -306,14 +316,22 @@ void Activity::paint(QPainter& painter, const Look& look, double now) const {
     }
   }
   paintFailure(painter, look);
-  if (look.detail == Detail::Full && frame_.network) {
-    for (const AtomicView& atomic : frame_.atomics) {
-      if (const Node* node = nodeNamed(atomic.component); node && look.shows(node->box)) {
-        if (!atomic.state.empty()) {
-          paintState(painter, *node, atomic.state, look);
-        }
-        paintDeadline(painter, *node, frame_.network->resolution().units(atomic.deadline), look);
+  for (const AtomicView& atomic : frame_.atomics) {
+    const Node* node = nodeNamed(atomic.component);
+    if (node == nullptr || !look.shows(node->box)) {
+      continue;
+    }
+    paintOccupancy(painter, node->box, Occupancy::of(atomic.state), look);
+    if (look.detail == Detail::Full && frame_.network) {
+      if (!atomic.state.empty()) {
+        paintState(painter, *node, atomic.state, look);
       }
+      paintDeadline(painter, *node, frame_.network->resolution().units(atomic.deadline), look);
+    }
+  }
+  for (const auto& [name, size] : frame_.populations) {
+    if (const Node* node = nodeNamed(name); node != nullptr && look.detail == Detail::Full && look.shows(node->box)) {
+      paintSize(painter, *node, QString::number(size), look);
     }
   }
   for (const Token& token : tokens(now)) {

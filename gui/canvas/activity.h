@@ -1,7 +1,7 @@
 #pragma once
 
 #include "canvas/painting.h"
-#include "simulation/frame.h"
+#include "session/frame.h"
 
 #include <deque>
 

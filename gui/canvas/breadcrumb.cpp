@@ -3,10 +3,12 @@
 #include "document/document.h"
 #include "document/focus.h"
 #include "editing/types.h"
+#include "model/address.h"
 #include "theme/theme.h"
 
 #include <QHBoxLayout>
 #include <QLabel>
+#include <QSpinBox>
 #include <QToolButton>
 
 namespace devs::gui::canvas {
@@ -38,9 +40,9 @@ void Breadcrumb::refresh() {
   constexpr std::size_t longest = 5;
   std::vector<Step> steps{{QString::fromStdString(document_.model().root), "/"}};
   std::string path;
-  for (const QString& name : QString::fromStdString(focus_.path()).split('/', Qt::SkipEmptyParts)) {
-    path += "/" + name.toStdString();
-    steps.push_back({name, path});
+  for (const std::string& name : model::namesAlong(focus_.path())) {
+    path += "/" + name;
+    steps.push_back({QString::fromStdString(name), path});
     if (steps.size() > longest) {
       steps.erase(steps.begin() + 1);
       steps[1].title = QStringLiteral("…");
@@ -71,7 +73,38 @@ void Breadcrumb::refresh() {
   for (const Step& step : steps_) {
     addStep(step, &step == &steps_.back());
   }
+  addMemberChoice();
   row_->addWidget(mutedLabel(usage), 1);
+}
+
+void Breadcrumb::addMemberChoice() {
+  const model::Address address = model::Address::of(focus_.path());
+  const model::Type* type = document_.model().findType(document_.model().root);
+  const model::Component* open = nullptr;
+  for (const IndexedName& step : address.steps) {
+    open = type != nullptr ? type->findStep(step) : nullptr;
+    type = open != nullptr ? document_.model().findType(open->type) : nullptr;
+  }
+  const ArrayShape shape = open != nullptr && !open->dynamic ? document_.shapeOf(*open) : ArrayShape();
+  for (std::size_t dimension = 0; open != nullptr && open->isArray() && dimension < address.steps.back().indices.size();
+       ++dimension) {
+    auto* index = new QSpinBox;
+    index->setObjectName(QStringLiteral("openMember%1").arg(dimension + 1));
+    index->setAccessibleName(tr("Member"));
+    index->setToolTip(tr("The member that is shown. Edits change them all"));
+    index->setKeyboardTracking(false);
+    index->setRange(1, dimension < shape.sizes.size() ? std::max(static_cast<int>(shape.sizes[dimension]), 1)
+                                                      : 99'999'999);
+    index->setValue(static_cast<int>(address.steps.back().indices[dimension]));
+    connect(index, &QSpinBox::valueChanged, this, [this, address, dimension, name = index->objectName()](int chosen) {
+      model::Address other = address;
+      other.steps.back().indices[dimension] = static_cast<std::uint32_t>(chosen);
+      focus_.open(other.path());
+      findChildren<QSpinBox*>(name).last()->setFocus();
+    });
+    row_->addWidget(index);
+    index->show();
+  }
 }
 
 void Breadcrumb::addStep(const Step& step, bool current) {

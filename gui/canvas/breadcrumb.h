@@ -25,6 +25,8 @@ private:
   };
 
   void refresh();
+  /// For the open level, if that is a member.
+  void addMemberChoice();
   void addStep(const Step& step, bool current);
 
   Document& document_;

@@ -1,9 +1,13 @@
 #include "canvas/canvas.h"
 
+#include "canvas/accessibility.h"
 #include "canvas/commands.h"
 #include "canvas/editor.h"
 #include "canvas/gestures.h"
 #include "canvas/inline_editor.h"
+#include "canvas/phase_commands.h"
+#include "canvas/phases.h"
+#include "canvas/retyping.h"
 #include "canvas/routing.h"
 #include "canvas/searches.h"
 #include "document/document.h"
@@ -50,6 +54,7 @@ Canvas::Canvas(Editor& editor, QWidget* parent)
     update();
   });
   followEditor();
+  makeAccessible(*this);
 }
 
 Canvas::~Canvas() {
@@ -134,8 +139,13 @@ void Canvas::revealSelection() {
     setViewport(Viewport::fitting(bounds, size(), 1));
     return;
   }
-  const QPointF origin(std::clamp(visible.left(), bounds.right() - visible.width(), bounds.left()),
-                       std::clamp(visible.top(), bounds.bottom() - visible.height(), bounds.top()));
+  scrollTo(bounds);
+}
+
+void Canvas::scrollTo(const QRectF& bounds) {
+  const QRectF visible = viewport_.visible(size());
+  const QPointF origin(std::min(std::max(visible.left(), bounds.right() - visible.width()), bounds.left()),
+                       std::min(std::max(visible.top(), bounds.bottom() - visible.height()), bounds.top()));
   setViewport({origin, viewport_.scale});
 }
 
@@ -179,6 +189,9 @@ QPointF Canvas::workingPoint() const {
 }
 
 void Canvas::addComponent(const std::string& type) {
+  if (editor_.diagram().isOfPhases) {
+    editor_.focus().up();
+  }
   addNode(editor_, type, workingPoint());
   pointer_.reset();
   revealSelection();
@@ -211,6 +224,14 @@ void Canvas::searchTypesAt(QPointF point, const QString& query, std::optional<Pi
   if (!editor_.focus().level()) {
     return;
   }
+  if (editor_.diagram().isOfPhases) {
+    if (addPhaseAt(editor_, point, pin)) {
+      pointer_.reset();
+      renameSelection();
+      inlineEditor_->insertPlainText(query);
+    }
+    return;
+  }
   const auto search = [this, types = typeSearch(editor_, point, pin, splice)](const QString& text) {
     std::vector<Picker::Choice> choices = types(text);
     for (Picker::Choice& choice : choices) {
@@ -222,9 +243,12 @@ void Canvas::searchTypesAt(QPointF point, const QString& query, std::optional<Pi
     }
     return choices;
   };
-  const QString prompt = splice != 0 ? tr("Splice a block in…")
-                         : pin       ? tr("Couple to a new block…")
-                                     : tr("Add a block…");
+  QString prompt = tr("Add a block…");
+  if (splice != 0) {
+    prompt = tr("Splice a block in…");
+  } else if (pin) {
+    prompt = tr("Couple to a new block…");
+  }
   looseWire_.clear();
   if (pin) {
     const Anchor held = anchorAt(editor_.diagram(), *pin);
@@ -236,13 +260,17 @@ void Canvas::searchTypesAt(QPointF point, const QString& query, std::optional<Pi
 void Canvas::searchWire() {
   const QPoint corner(width() / 2 - 160, 12);
   picker_->open(corner, tr("Draw a wire from…"), {}, sourceSearch(editor_, [this, corner](PinRef source) {
-                  const QString prompt = tr("From %1 to…").arg(spelling(editor_.diagram().end(source)));
+                  const QString prompt = tr("From %1 to…").arg(formatPin(editor_.diagram().end(source)));
                   picker_->open(corner, prompt, {}, targetSearch(editor_, source));
                 }));
 }
 
 void Canvas::searchItems() {
   picker_->open({width() / 2 - 160, 12}, tr("Find by name…"), {}, itemSearch(editor_, [this] { revealSelection(); }));
+}
+
+void Canvas::searchReplacement() {
+  picker_->open({width() / 2 - 160, 12}, tr("Change the type to…"), {}, replacementSearch(editor_));
 }
 
 void Canvas::addNote() {
@@ -255,6 +283,14 @@ void Canvas::editNote(Id note, const QRectF& box, const QString& text) {
   const QRectF pixels(viewport_.toPixel(box.topLeft()), box.size() * viewport_.scale);
   inlineEditor_->open(InlineEditor::Kind::Note, pixels.toRect(), viewport_.scale, text,
                       [this, note, box](const QString& typed) { setNoteText(editor_, note, box.topLeft(), typed); });
+  inlineEditor_->reportTyping([this, note, box, level = shownType_](const std::optional<QString>& typed) {
+    const auto write = [=](model::Model& model) {
+      if (model::Type* type = model.findType(level)) {
+        writeNote(*type, note != 0 ? note : model::newId(), box.topLeft(), *typed);
+      }
+    };
+    editor_.document().setTyping(typed ? std::function<void(model::Model&)>(write) : nullptr);
+  });
 }
 
 void Canvas::renameSelection() {
@@ -263,7 +299,7 @@ void Canvas::renameSelection() {
   if (!node || node->loose) {
     return;
   }
-  revealSelection();
+  scrollTo(node->box);
   const QRectF pixels(viewport_.toPixel(node->box.topLeft()), node->box.size() * viewport_.scale);
   inlineEditor_->open(InlineEditor::Kind::Name, pixels.toRect(), viewport_.scale, QString::fromStdString(node->name),
                       [this, id = node->id](const QString& typed) { renameNode(editor_, id, typed.toStdString()); });
@@ -275,17 +311,22 @@ void Canvas::activateSelection() {
     editNote(note->id, note->box, note->text);
     return;
   }
+  Focus& focus = editor_.focus();
+  if (editor_.diagram().isOfPhases) {
+    focus.requestRename();
+    return;
+  }
   const Node* node = editor_.selectedNode();
   if (!node || node->loose) {
     return;
   }
-  Focus& focus = editor_.focus();
   const std::string type = node->type;
+  const model::Type* own = editor_.document().model().findType(type);
   if (node->isTerminal()) {
     renameSelection();
-  } else if (node->kind == NodeKind::Script) {
+  } else if (own != nullptr && own->script) {
     focus.requestScript(type);
-  } else if (node->kind != NodeKind::Coupled) {
+  } else if (own == nullptr) {
     focus.requestRename();
   } else if (!focus.open(focus.pathOf(node->name))) {
     focus.openType(type);
@@ -306,7 +347,7 @@ void Canvas::invalidate() {
   update();
 }
 
-void Canvas::hurry() { settling_.start(); }
+void Canvas::lowerDetail() { settling_.start(); }
 
 bool Canvas::event(QEvent* event) {
   if (event->type() == QEvent::ToolTip) {
@@ -323,19 +364,25 @@ bool Canvas::event(QEvent* event) {
 }
 
 QString Canvas::toolTipFor(const Hit& hit) const {
+  if (hit.kind == Hit::Kind::Pin && editor_.diagram().isOfPhases) {
+    return hit.pin.pin == TimeOutPin ? tr("Drag to draw a time-out") : tr("Drag to draw an input");
+  }
+  return hit.kind == Hit::Kind::Pin ? tr("%1\nDrag to draw a wire").arg(formatPin(editor_.diagram().end(hit.pin)))
+                                    : describe(hit.id);
+}
+
+QString Canvas::describe(Id item) const {
   const Diagram& diagram = editor_.diagram();
   QString text;
-  if (hit.kind == Hit::Kind::Pin) {
-    return tr("%1\nDrag to draw a wire").arg(spelling(diagram.end(hit.pin)));
-  }
-  if (const Wire* wire = diagram.wire(hit.id)) {
-    text = spelling(diagram.end(wire->from)) + " → " + spelling(diagram.end(wire->to));
-  } else if (const Node* node = diagram.node(hit.id)) {
+  if (const Wire* wire = diagram.wire(item)) {
+    text = formatPin(diagram.end(wire->from)) + " → " + formatPin(diagram.end(wire->to));
+    text += diagram.isOfPhases ? '\n' + QString::fromStdString(wire->label) : "";
+  } else if (const Node* node = diagram.node(item)) {
     const std::string title = node->isTerminal() ? node->name : node->name + " (" + node->type + ")";
     text = QString::fromStdString(node->summary.empty() ? title : title + "\n" + node->summary) +
            activity_.describe(*node);
   }
-  const auto fault = editor_.marks().faults.find(hit.id);
+  const auto fault = editor_.marks().faults.find(item);
   return fault == editor_.marks().faults.end() ? text : text + "\n" + fault->second.message;
 }
 

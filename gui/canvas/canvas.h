@@ -37,6 +37,8 @@ public:
   void zoomToFit();
   /// Scrolls, and zooms if need be, until the selection can be seen.
   void revealSelection();
+  /// An item's settings, state and faults, as its tooltip has them.
+  [[nodiscard]] QString describe(Id item) const;
 
   /// Drops a drag and its preview.
   void cancel();
@@ -57,6 +59,8 @@ public:
   void searchItems();
   /// Asks for a block to couple to the selected node's first free output.
   void searchSuccessor();
+  /// Asks for another type for the selected components.
+  void searchReplacement();
   void renameSelection();
   /// Opens a coupled component or a script, edits a note, renames a terminal, or takes a block to the inspector.
   void activateSelection();
@@ -80,6 +84,8 @@ protected:
   void wheelEvent(QWheelEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
   void keyReleaseEvent(QKeyEvent* event) override;
+  /// Tab goes through the items before it leaves.
+  bool focusNextPrevChild(bool next) override;
   void focusOutEvent(QFocusEvent* event) override;
   void contextMenuEvent(QContextMenuEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
@@ -99,13 +105,16 @@ private:
   struct Incoming {
     Node node;
     Id splice = 0;
+    /// The component that it is held over, and would become the type of.
+    Id replaces = 0;
   };
 
   void followEditor();
   void followLevel();
+  void scrollTo(const QRectF& bounds);
   void invalidate();
   /// Lowers the detail of a heavy diagram until things have been still for a moment.
-  void hurry();
+  void lowerDetail();
 
   void renderBackdrop();
   void applyViewport(QPainter& painter) const;

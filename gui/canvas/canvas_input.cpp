@@ -5,6 +5,10 @@
 #include "document/catalog.h"
 #include "document/focus.h"
 
+#include "canvas/dropped_file.h"
+#include "canvas/retyping.h"
+#include "editing/names.h"
+
 #include <QDragEnterEvent>
 #include <QKeyEvent>
 #include <QMimeData>
@@ -24,6 +28,9 @@ Qt::CursorShape cursorFor(const Diagram& diagram, const Hit& hit) {
   case Hit::Kind::WireEnd:
     return Qt::CrossCursor;
   case Hit::Kind::Wire: {
+    if (diagram.isOfPhases) {
+      return Qt::SizeAllCursor;
+    }
     const QPolygonF& path = diagram.wire(hit.id)->path;
     return path[hit.segment].y() == path[hit.segment + 1].y() ? Qt::SplitVCursor : Qt::SplitHCursor;
   }
@@ -53,7 +60,11 @@ Hit Canvas::hitAtPixel(QPointF pixel) const {
 }
 
 void Canvas::setHover(const Hit& hit) {
-  setCursor(panFrom_ ? Qt::ClosedHandCursor : spaceHeld_ ? Qt::OpenHandCursor : cursorFor(editor_.diagram(), hit));
+  if (panFrom_) {
+    setCursor(Qt::ClosedHandCursor);
+  } else {
+    setCursor(spaceHeld_ ? Qt::OpenHandCursor : cursorFor(editor_.diagram(), hit));
+  }
   if (hit != hover_) {
     hover_ = hit;
     update();
@@ -93,7 +104,7 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
   const QPointF pixel = event->position();
   pointer_ = pixel;
   if (panFrom_) {
-    hurry();
+    lowerDetail();
     setViewport(viewport_.panned(pixel - *std::exchange(panFrom_, pixel)));
     return;
   }
@@ -103,7 +114,7 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
                             [this](PinRef pin, QPointF point) { searchTypesAt(point, {}, pin, 0); });
   }
   if (gesture_) {
-    hurry();
+    lowerDetail();
     if (const QPointF beyond = overshoot(pixel, rect()); !beyond.isNull()) {
       viewport_ = viewport_.panned(-beyond / 4);
       invalidate();
@@ -139,7 +150,7 @@ void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
   if (event->button() != Qt::LeftButton || event->modifiers() != Qt::NoModifier || spaceHeld_ ||
       hit.kind == Hit::Kind::Pin) {
     mousePressEvent(event);
-  } else if (hit.id == 0 || hit.isWire()) {
+  } else if (hit.id == 0 || (hit.isWire() && !editor_.diagram().isOfPhases)) {
     searchTypesAt(viewport_.toDiagram(event->position()), {}, std::nullopt, hit.id);
   } else {
     editor_.select({hit.id});
@@ -148,7 +159,7 @@ void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
 }
 
 void Canvas::wheelEvent(QWheelEvent* event) {
-  hurry();
+  lowerDetail();
   const QPoint turn = event->angleDelta();
   const bool touchpad = event->phase() != Qt::NoScrollPhase || turn.x() != 0;
   if (event->modifiers().testFlag(Qt::ControlModifier) || (!touchpad && event->modifiers() == Qt::NoModifier)) {
@@ -163,10 +174,16 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
   const bool typed = !event->text().isEmpty() && event->text().front().isLetterOrNumber() &&
                      !event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier | Qt::MetaModifier);
   if (event->key() == Qt::Key_Escape) {
-    gesture_ ? cancel() : editor_.select({});
+    if (gesture_) {
+      cancel();
+    } else {
+      editor_.select({});
+    }
   } else if (gesture_ || !hasFocus()) {
     // Keys that the picker and the note editor ignore come here too.
     event->ignore();
+  } else if (event->key() == Qt::Key_Tab || event->key() == Qt::Key_Backtab) {
+    QWidget::focusNextPrevChild(event->key() == Qt::Key_Tab); // Only Ctrl+Tab comes here.
   } else if (event->key() == Qt::Key_Space) {
     spaceHeld_ = true;
     setHover({});
@@ -182,6 +199,9 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
 }
 
 void Canvas::onArrow(QPointF direction, Qt::KeyboardModifiers modifiers) {
+  if (modifiers.testFlag(Qt::AltModifier)) {
+    return; // The keys that change the level, where there is no level to go to.
+  }
   pointer_.reset();
   std::vector<Id> selection = editor_.selection();
   if (modifiers.testFlag(Qt::ControlModifier)) {
@@ -192,7 +212,7 @@ void Canvas::onArrow(QPointF direction, Qt::KeyboardModifiers modifiers) {
       revealSelection();
     }
   } else if (selection.empty()) {
-    hurry();
+    lowerDetail();
     setViewport(viewport_.panned(direction * -60));
   } else {
     // Nudges of one selection make one undo step.
@@ -206,6 +226,20 @@ void Canvas::keyReleaseEvent(QKeyEvent* event) {
     spaceHeld_ = false;
     setHover({});
   }
+}
+
+bool Canvas::focusNextPrevChild(bool next) {
+  const Diagram& diagram = editor_.diagram();
+  const std::vector<Id> selection = editor_.selection();
+  const auto place = selection.empty() ? -1 : static_cast<std::ptrdiff_t>(diagram.placeOf(selection.back()));
+  const std::ptrdiff_t wanted = place + (next ? 1 : -1);
+  if (!hasFocus() || wanted < 0 || wanted >= static_cast<std::ptrdiff_t>(diagram.itemCount())) {
+    return QWidget::focusNextPrevChild(next);
+  }
+  pointer_.reset();
+  editor_.select({diagram.itemAt(static_cast<std::size_t>(wanted))});
+  revealSelection();
+  return true;
 }
 
 void Canvas::focusOutEvent(QFocusEvent* /*event*/) {
@@ -226,21 +260,26 @@ void Canvas::contextMenuEvent(QContextMenuEvent* event) {
 
 void Canvas::dragEnterEvent(QDragEnterEvent* event) {
   const model::Type* level = editor_.focus().level();
-  if (level && event->mimeData()->hasFormat(typeMimeType)) {
+  if (level && level->isCoupled() && event->mimeData()->hasFormat(typeMimeType)) {
     const std::string type = event->mimeData()->data(typeMimeType).toStdString();
-    const model::Component component{.name = type.substr(type.find_last_of("./") + 1), .type = type};
+    const model::Component component{.name = std::string(bareTypeName(type)), .type = type};
     Face face = faceOf(editor_.document(), *level, component);
     // A type of the user's library is not in the model yet, which is no fault.
     face.kind = face.kind == NodeKind::UnknownType ? NodeKind::Block : face.kind;
     incoming_ = Incoming{looseNode(component, face)};
     dragMoveEvent(event);
+  } else if (level && level->isCoupled() && typeForFile(editor_.document(), *event->mimeData())) {
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
   }
 }
 
 void Canvas::dragMoveEvent(QDragMoveEvent* event) {
   if (incoming_) {
     incoming_->node.box.moveTopLeft(cornerFor(incoming_->node, viewport_.toDiagram(event->position())));
-    incoming_->splice = wireUnder(editor_.diagram(), incoming_->node);
+    const Node* under = editor_.diagram().node(hitAtPixel(event->position()).id);
+    incoming_->replaces = under != nullptr && !under->isTerminal() ? under->id : 0;
+    incoming_->splice = incoming_->replaces != 0 ? 0 : wireUnder(editor_.diagram(), incoming_->node);
     update();
   }
   event->acceptProposedAction();
@@ -252,11 +291,24 @@ void Canvas::dragLeaveEvent(QDragLeaveEvent* /*event*/) {
 }
 
 void Canvas::dropEvent(QDropEvent* event) {
+  if (typeForFile(editor_.document(), *event->mimeData())) {
+    addFileNode(editor_, *event->mimeData(), viewport_.toDiagram(event->position()));
+    // A move would have the file manager delete the original.
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    return;
+  }
   const Id splice = incoming_ ? incoming_->splice : 0;
+  const Id replaced = incoming_ ? incoming_->replaces : 0;
+  const std::string type = event->mimeData()->data(typeMimeType).toStdString();
   incoming_.reset();
   update();
-  addNode(editor_, event->mimeData()->data(typeMimeType).toStdString(), viewport_.toDiagram(event->position()),
-          {.splice = splice});
+  if (replaced != 0) {
+    editor_.select({replaced});
+    retypeSelection(editor_, type);
+  } else {
+    addNode(editor_, type, viewport_.toDiagram(event->position()), {.splice = splice});
+  }
   setFocus();
   event->acceptProposedAction();
 }

@@ -1,6 +1,7 @@
 #include "canvas/canvas.h"
 #include "canvas/editor.h"
 #include "canvas/gestures.h"
+#include "canvas/phases.h"
 #include "canvas/routing.h"
 #include "document/focus.h"
 
@@ -34,7 +35,11 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
   }
   QPainter painter(this);
   painter.drawPixmap(0, 0, backdrop_);
-  if (editor_.diagram().index.empty() && !incoming_) {
+  if (editor_.diagram().isOfPhases && editor_.diagram().wires.empty()) {
+    painter.setPen(color(Role::MutedText));
+    painter.drawText(rect().adjusted(16, 0, -16, -12), Qt::AlignHCenter | Qt::AlignBottom | Qt::TextWordWrap,
+                     tr("Double-click to add a phase. Drag from ○ for a time-out, and from ● for an input."));
+  } else if (editor_.diagram().index.empty() && !incoming_) {
     paintEmptyState(painter);
   }
   painter.setRenderHint(QPainter::Antialiasing, look_.detail != Detail::Boxes);
@@ -47,7 +52,11 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
   if (!looseWire_.isEmpty()) {
     paintWire(painter, looseWire_, look_[Role::Accent], 2, look_, Qt::DashLine);
   }
-  if (incoming_) {
+  if (const Node* replaced = incoming_ ? editor_.diagram().node(incoming_->replaces) : nullptr) {
+    paintHalo(painter, *replaced, look_[Role::Accent], look_);
+    paintTag(painter, {replaced->box.center().x(), replaced->box.top() - 14},
+             tr("Change its type to %1").arg(QString::fromStdString(incoming_->node.name)), look_[Role::Accent], look_);
+  } else if (incoming_) {
     paintSpliceTarget(painter, editor_.diagram().wire(incoming_->splice), look_);
     painter.setOpacity(0.75);
     paintNode(painter, incoming_->node, look_);
@@ -59,8 +68,13 @@ void Canvas::paintHover(QPainter& painter) const {
   const QColor accent = look_[Role::Accent];
   if (hover_.kind == Hit::Kind::Pin) {
     paintPin(painter, diagram.position(hover_.pin), Side::Input, Qt::transparent, faded(accent, 0.25), 9);
+  } else if (const Wire* arrow = diagram.isOfPhases ? diagram.wire(hover_.id) : nullptr) {
+    paintArrow(painter, diagram, *arrow, accent, 2.2, look_);
   } else if (const Wire* wire = diagram.wire(hover_.id)) {
     paintWire(painter, wire->path, faded(accent, 0.7), 2.2, look_);
+    if (!wire->label.empty() && look_.detail == Detail::Full) {
+      paintWireLabel(painter, *wire, look_);
+    }
     if (hover_.kind != Hit::Kind::Wire) {
       const bool start = hover_.kind == Hit::Kind::WireStart;
       const Anchor end = anchorAt(diagram, start ? wire->from : wire->to);

@@ -2,11 +2,16 @@
 
 #include "canvas/editor.h"
 #include "canvas/hit.h"
+#include "canvas/phase_commands.h"
 #include "canvas/placement.h"
 #include "document/catalog.h"
 #include "document/document.h"
 #include "document/focus.h"
+#include "editing/add.h"
+#include "editing/arrays.h"
+#include "editing/diagram_edits.h"
 #include "editing/names.h"
+#include "editing/remove.h"
 #include "editing/rename.h"
 
 #include <algorithm>
@@ -26,6 +31,7 @@ void spliceInto(model::Type& type, Id wire, const Node& node) {
   if (coupling != type.couplings.end()) {
     model::End target = std::exchange(coupling->to, endAt(node, Side::Input));
     coupling->bends.clear();
+    fitPattern(type, *coupling);
     type.couplings.insert(coupling + 1, {.from = endAt(node, Side::Output), .to = std::move(target)});
   }
 }
@@ -70,29 +76,49 @@ std::vector<std::pair<Id, QRectF>> selectedBoxes(const Editor& editor) {
   return boxes;
 }
 
-void tell(Editor& editor, const Notices& notices) {
-  if (!notices.empty()) {
-    editor.notify(QString::fromStdString(notices.front()));
-  }
+std::span<model::Arrow> arrowsOf(model::Type& type) {
+  return type.diagram ? type.diagram->arrows : std::span<model::Arrow>();
 }
 
 Side sideOf(const Node& terminal) { return terminal.kind == NodeKind::Input ? Side::Input : Side::Output; }
 
 } // namespace
 
+void showNotices(Editor& editor, const Notices& notices) {
+  if (!notices.empty()) {
+    constexpr std::size_t mostShown = 5;
+    QStringList lines;
+    for (const std::string& notice : std::span(notices).first(std::min(notices.size(), mostShown))) {
+      lines << QString::fromStdString(notice);
+    }
+    if (notices.size() > mostShown) {
+      lines << QStringLiteral("And %1 more.").arg(notices.size() - mostShown);
+    }
+    editor.notify(lines.join('\n'));
+  }
+}
+
 QPointF cornerFor(const Node& node, QPointF at) { return snapped(at - QPointF(node.box.width() / 2, 40)); }
 
 bool canSplice(const Node& node) {
-  return !node.isTerminal() && firstPin(node, Side::Input) && firstPin(node, Side::Output);
+  return !node.isTerminal() && node.kind != NodeKind::Phase && firstPin(node, Side::Input) &&
+         firstPin(node, Side::Output);
 }
 
 void addNode(Editor& editor, const std::string& type, QPointF at, const Attachment& attachment) {
   const std::string level = editor.focus().typeName();
   Id added = 0;
+  Notices notices;
   const bool done = editor.editModel("Add Component", [&](model::Model& model) {
     model::Component& component = addComponent(model, level, type, std::nullopt);
     model::Type& owner = *model.findType(level);
     added = component.id;
+    std::ranges::copy(attachment.parameters, std::back_inserter(component.parameters));
+    if (type.starts_with('/') && component.type != bareTypeName(type) &&
+        editor.document().model().findType(component.type) == nullptr) {
+      notices.push_back("It was added as '" + component.type + "', since the model has another '" +
+                        std::string(bareTypeName(type)) + "'. To replace that, drop this on one of its cards.");
+    }
     Face face = faceOf(editor.document(), owner, component);
     if (const model::Type* own = model.findType(component.type)) {
       // The document does not know it yet if it has just been copied from the user's library.
@@ -117,6 +143,7 @@ void addNode(Editor& editor, const std::string& type, QPointF at, const Attachme
   });
   if (done) {
     editor.select({added});
+    showNotices(editor, notices);
   }
 }
 
@@ -140,6 +167,13 @@ void moveSelection(Editor& editor, QPointF offset, Id splice, const QString& mer
         }
       }
     }
+    for (model::Arrow& arrow : arrowsOf(type)) {
+      const Wire& wire = *diagram.wire(arrow.id);
+      if (arrow.bend && positions.contains(diagram.nodes[wire.from.node].id) &&
+          positions.contains(diagram.nodes[wire.to.node].id)) {
+        arrow.bend = toModel(toQt(*arrow.bend) + offset);
+      }
+    }
     if (const Wire* wire = diagram.wire(splice)) {
       Node node = *editor.selectedNode();
       node.box.translate(offset);
@@ -155,17 +189,17 @@ void deleteSelection(Editor& editor) {
   const Diagram& diagram = editor.diagram();
   const std::string level = editor.focus().typeName();
   editor.editModel("Delete", [&](model::Model& model) {
-    model::Type& type = *model.findType(level);
-    std::erase_if(type.components, [&](const model::Component& each) { return editor.isSelected(each.id); });
-    std::erase_if(type.notes, [&](const model::Note& each) { return editor.isSelected(each.id); });
-    std::erase_if(type.couplings, [&](const model::Coupling& each) {
-      const Wire& wire = *diagram.wire(each.id);
-      return editor.isSelected(wire.id) || editor.isSelected(diagram.nodes[wire.from.node].id) ||
-             editor.isSelected(diagram.nodes[wire.to.node].id);
-    });
+    std::vector<Id> items = editor.selection();
+    // A node may stand for a component that is missing, and then only its wires are there to remove.
+    for (const Wire& wire : diagram.wires) {
+      if (editor.isSelected(diagram.nodes[wire.from.node].id) || editor.isSelected(diagram.nodes[wire.to.node].id)) {
+        items.push_back(wire.id);
+      }
+    }
+    showNotices(editor, removeItems(model, level, items));
     for (const Node& node : diagram.nodes) {
       if (node.isTerminal() && !node.loose && editor.isSelected(node.id)) {
-        tell(editor, removePort(model, level, sideOf(node), node.name));
+        showNotices(editor, removePort(model, level, sideOf(node), node.name));
       }
     }
   });
@@ -173,31 +207,49 @@ void deleteSelection(Editor& editor) {
 
 void couple(Editor& editor, PinRef first, PinRef second, Id moved) {
   const Diagram& diagram = editor.diagram();
-  if (const QString reason = refusal(diagram, first, second, moved); !reason.isEmpty()) {
+  if (const QString reason = rejection(diagram, first, second, moved); !reason.isEmpty()) {
     editor.notify(reason);
     return;
   }
   if (diagram.pin(first).side != Side::Output) {
     std::swap(first, second);
   }
+  if (diagram.isOfPhases) {
+    drawArrow(editor, first, second, moved);
+    return;
+  }
   editor.edit(moved != 0 ? "Move Wire" : "Add Wire", [&](model::Type& type) {
     const auto found = std::ranges::find(type.couplings, moved, &model::Coupling::id);
     model::Coupling& coupling = found == type.couplings.end() ? type.couplings.emplace_back() : *found;
-    if (coupling.from != diagram.end(first) || coupling.to != diagram.end(second)) {
-      coupling.from = diagram.end(first);
-      coupling.to = diagram.end(second);
-      coupling.bends.clear();
+    const Wire* old = diagram.wire(moved);
+    for (const auto& [end, pin, oldPin] :
+         {std::tuple(&coupling.from, first, &Wire::from), std::tuple(&coupling.to, second, &Wire::to)}) {
+      if (old == nullptr || old->*oldPin != pin) {
+        *end = diagram.end(pin);
+        coupling.bends.clear();
+      }
+    }
+    fitPattern(type, coupling);
+    if (old == nullptr) {
+      spreadOverStations(type, coupling.id);
     }
   });
 }
 
 void setBends(Editor& editor, Id wire, const std::vector<model::Point>& bends) {
+  if (editor.diagram().isOfPhases) {
+    editor.edit("Bend Arrow", [&](model::Type& type) { arrowWithId(type, wire).bend = bends.front(); });
+    return;
+  }
   editor.edit("Bend Wire",
               [&](model::Type& type) { std::ranges::find(type.couplings, wire, &model::Coupling::id)->bends = bends; });
 }
 
 void straightenSelection(Editor& editor) {
   editor.edit("Remove Bends", [&](model::Type& type) {
+    for (model::Arrow& arrow : arrowsOf(type)) {
+      arrow.bend = editor.isSelected(arrow.id) ? std::nullopt : arrow.bend;
+    }
     for (model::Coupling& coupling : type.couplings) {
       if (editor.isSelected(coupling.id)) {
         coupling.bends.clear();
@@ -221,8 +273,12 @@ void alignSelection(Editor& editor, Qt::AlignmentFlag edge) {
     all |= box;
   }
   const bool horizontal = (edge & Qt::AlignHorizontal_Mask) != 0;
-  const bool leading = edge == Qt::AlignLeft || edge == Qt::AlignTop;
-  const double share = leading ? 0 : edge == Qt::AlignRight || edge == Qt::AlignBottom ? 1 : 0.5;
+  double share = 0.5;
+  if (edge == Qt::AlignLeft || edge == Qt::AlignTop) {
+    share = 0;
+  } else if (edge == Qt::AlignRight || edge == Qt::AlignBottom) {
+    share = 1;
+  }
   Positions positions;
   for (const auto& [id, box] : boxes) {
     positions[id] = horizontal ? QPointF(all.left() + (all.width() - box.width()) * share, box.top())
@@ -255,6 +311,9 @@ void distributeSelection(Editor& editor, Qt::Orientation orientation) {
 
 void applyLayout(Editor& editor, const Positions& positions) {
   editor.edit("Lay Out", [&](model::Type& type) {
+    for (model::Arrow& arrow : arrowsOf(type)) {
+      arrow.bend = positions.contains(arrow.id) ? std::optional(toModel(positions.at(arrow.id))) : std::nullopt;
+    }
     setPositions(type, positions);
     for (model::Component& component : type.components) {
       component.flipped = false;
@@ -265,18 +324,21 @@ void applyLayout(Editor& editor, const Positions& positions) {
   });
 }
 
+void writeNote(model::Type& type, Id note, QPointF position, const QString& text) {
+  const auto found = std::ranges::find(type.notes, note, &model::Note::id);
+  if (text.trimmed().isEmpty()) {
+    std::erase_if(type.notes, [&](const model::Note& each) { return each.id == note; });
+  } else if (found != type.notes.end()) {
+    found->text = text.toStdString();
+  } else {
+    type.notes.push_back({.id = note, .text = text.toStdString(), .position = toModel(position)});
+  }
+}
+
 void setNoteText(Editor& editor, Id note, QPointF position, const QString& text) {
   const Id id = note != 0 ? note : model::newId();
-  const bool done = editor.edit(note != 0 ? "Edit Note" : "Add Note", [&](model::Type& type) {
-    const auto found = std::ranges::find(type.notes, id, &model::Note::id);
-    if (text.trimmed().isEmpty()) {
-      std::erase_if(type.notes, [&](const model::Note& each) { return each.id == id; });
-    } else if (found != type.notes.end()) {
-      found->text = text.toStdString();
-    } else {
-      type.notes.push_back({.id = id, .text = text.toStdString(), .position = toModel(position)});
-    }
-  });
+  const bool done = editor.edit(note != 0 ? "Edit Note" : "Add Note",
+                                [&](model::Type& type) { writeNote(type, id, position, text); });
   if (done && editor.diagram().note(id)) {
     editor.select({id});
   }
@@ -297,7 +359,7 @@ void addTerminal(Editor& editor, Side side, const std::string& name, std::option
   const bool input = side == Side::Input;
   const bool done = editor.edit(input ? "Add Input" : "Add Output", [&](model::Type& type) {
     std::vector<std::string>& ports = input ? type.inputs : type.outputs;
-    if (name.empty() || name.find_first_of("/.") != std::string::npos) {
+    if (!model::isName(name)) {
       throw std::runtime_error("A port's name cannot be empty, or hold “/” or “.”");
     }
     if (std::ranges::count(ports, name) > 0) {
@@ -325,6 +387,10 @@ void renameNode(Editor& editor, Id id, const std::string& name) {
   if (!node) {
     return;
   }
+  if (node->kind == NodeKind::Phase) {
+    editor.editModel("Rename", [&](model::Model& model) { renamePhase(model, editor.focus().typeName(), id, name); });
+    return;
+  }
   if (!node->isTerminal()) {
     editor.editModel("Rename",
                      [&](model::Model& model) { renameComponent(model, editor.focus().typeName(), id, name); });
@@ -332,7 +398,7 @@ void renameNode(Editor& editor, Id id, const std::string& name) {
   }
   const Side side = sideOf(*node);
   const auto rename = [&](model::Model& model) {
-    tell(editor, renamePort(model, editor.focus().typeName(), side, node->name, name));
+    showNotices(editor, renamePort(model, editor.focus().typeName(), side, node->name, name));
   };
   if (editor.editModel("Rename Port", rename)) {
     editor.select({terminalId(side, name)});

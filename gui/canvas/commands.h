@@ -1,20 +1,25 @@
 #pragma once
 
 #include "canvas/diagram.h"
+#include "editing/edit_error.h"
 
 /// What the user can do to the open level. Each is one undo step, or none if it would change nothing.
 namespace devs::gui::canvas {
 
 class Editor;
 
-/// How a new component is wired in.
+/// How a new component is wired in, and what it is set to.
 struct Attachment {
   /// An end to couple it to.
   std::optional<model::End> end{};
   bool endSends = true;
   /// A wire to put it in the middle of.
   Id splice = 0;
+  std::vector<model::Parameter> parameters{};
 };
+
+/// The first few.
+void showNotices(Editor& editor, const Notices& notices);
 
 /// Adds and selects a component. `at` is as for `cornerFor` or, with an end to couple, where its pin goes.
 void addNode(Editor& editor, const std::string& type, QPointF at, const Attachment& attachment = {});
@@ -39,9 +44,11 @@ void flipSelection(Editor& editor);
 void alignSelection(Editor& editor, Qt::AlignmentFlag edge);
 /// Makes the gaps equal, leaving the outermost two where they are.
 void distributeSelection(Editor& editor, Qt::Orientation orientation);
-/// Moves nodes to new top-left corners, unflipped, and drops all bends.
+/// Moves nodes to new top-left corners, unflipped, and drops all bends. An arrow's position is its new bend.
 void applyLayout(Editor& editor, const std::unordered_map<Id, QPointF>& positions);
 
+/// Adds, changes or, with no text, removes a note.
+void writeNote(model::Type& type, Id note, QPointF position, const QString& text);
 /// With `note` 0 it adds one at `position`. A blank text removes the note.
 void setNoteText(Editor& editor, Id note, QPointF position, const QString& text);
 void setNoteWidth(Editor& editor, Id note, double width);

@@ -1,8 +1,10 @@
 #include "canvas/diagram.h"
 
 #include "canvas/lettering.h"
+#include "canvas/phases.h"
 #include "canvas/placement.h"
 #include "canvas/routing.h"
+#include "model/pairs.h"
 
 #include <algorithm>
 #include <cmath>
@@ -29,16 +31,14 @@ std::size_t lettersIn(std::string_view utf8) {
 
 double roundedUp(double length) { return std::ceil(length / gridStep) * gridStep; }
 
-/// A file may hold any number, and painting one far beyond the range of pixels overflows.
-QPointF withinReach(model::Point point) {
-  constexpr double reach = 1e7;
-  return {std::clamp(point.x, -reach, reach), std::clamp(point.y, -reach, reach)};
-}
-
 std::string summaryOf(const model::Component& component) {
   constexpr std::size_t lineLength = 26;
   std::string summary;
   for (const model::Parameter& parameter : component.parameters) {
+    if (parameter.name == "equations" && parameter.value.isList() && !parameter.value.items().empty()) {
+      const std::span<const Value> lines = parameter.value.items();
+      return lines.size() == 1 ? toText(lines[0]) : toText(lines[0]) + '\n' + toText(lines[1]);
+    }
     const std::string setting = parameter.name + " = " + briefSetting(parameter.value).toStdString();
     if (!summary.empty()) {
       const bool wraps = summary.find('\n') == std::string::npos && lettersIn(summary + setting) + 2 > lineLength;
@@ -55,12 +55,16 @@ Node unsizedNode(const model::Component& component, const Face& face) {
             .name = component.name,
             .type = component.type,
             .summary = summaryOf(component),
+            .size = component.isArray() && face.shape.sizes.empty() ? "?" : face.shape.format(),
+            .isPopulation = component.dynamic,
             .icon = face.icon,
             .flipped = component.flipped,
             .placed = component.position.has_value()};
   node.box.moveTopLeft(withinReach(component.position.value_or(model::Point{})));
   for (const std::string& name : face.ports.inputs) {
-    node.pins.push_back({.name = name, .side = Side::Input});
+    const std::size_t index = node.pins.size();
+    node.pins.push_back(
+        {.name = name, .side = Side::Input, .mark = index < face.inputMarks.size() ? face.inputMarks[index] : ""});
   }
   for (const std::string& name : face.liveParameters) {
     node.pins.push_back({.name = name, .side = Side::Parameter, .spare = true});
@@ -92,8 +96,9 @@ void sizeComponent(Node& node) {
                                           48 + 1.1 * characterWidth * lettersIn(node.name)));
   const int rows = std::max({inputs.rows, outputs.rows, 1});
   node.footerTop = 40 + rowHeight * rows;
-  // A tall card can spare the room for a second line of state.
-  const double height = node.footerTop + (rows > 3 || node.summary.find('\n') != std::string::npos ? 30 : 20);
+  // A tall card can spare the room for a second line of state, and a script needs it.
+  const bool hasTwoLines = rows > 3 || node.kind == NodeKind::Script || node.summary.find('\n') != std::string::npos;
+  const double height = node.footerTop + (hasTwoLines ? 30 : 20);
   node.box.setSize({std::clamp(width, nodeWidth, 2 * nodeWidth), height});
   int spares = 0;
   for (Pin& pin : node.pins) {
@@ -110,6 +115,24 @@ std::optional<std::size_t> pinNamed(const Node& node, const std::string& name, b
   return found == node.pins.end() ? std::nullopt : std::optional<std::size_t>(found - node.pins.begin());
 }
 
+std::string labelOf(const model::Coupling& coupling) {
+  const auto detailOf = [](const model::End& end) {
+    return IndexedName{"", end.member}.format() + (end.port.find('#') != std::string::npos ? end.port : "");
+  };
+  const std::string from = detailOf(coupling.from);
+  const std::string to = detailOf(coupling.to);
+  if (from.empty() && to.empty()) {
+    return model::describePattern(coupling);
+  }
+  return (from.empty() ? "" : from + ' ') + "→" + (to.empty() ? "" : ' ' + to);
+}
+
+/// A wire to a port for each member is drawn to the first of those.
+std::string firstNumbered(std::string port) {
+  const std::size_t mark = port.find('#');
+  return mark == std::string::npos ? port : port.replace(mark, 1, "1");
+}
+
 class DiagramBuilder {
 public:
   Diagram build(const model::Type& type, const FaceOf& faceOf) {
@@ -120,19 +143,24 @@ public:
     }
     addTerminals(type);
     for (const model::Coupling& coupling : type.couplings) {
-      Wire wire{.id = coupling.id, .from = attach(coupling.from, true), .to = attach(coupling.to, false)};
+      Wire wire{.id = coupling.id,
+                .from = attach(coupling.from, true),
+                .to = attach(coupling.to, false),
+                .label = labelOf(coupling)};
       for (const model::Point bend : coupling.bends) {
         wire.bends.push_back(toModel(withinReach(bend)));
       }
       add(diagram_.wires, std::move(wire));
     }
     for (Node& node : diagram_.nodes) {
-      node.isTerminal() ? sizeTerminal(node) : sizeComponent(node);
+      if (node.isTerminal()) {
+        sizeTerminal(node);
+      } else {
+        sizeComponent(node);
+      }
     }
     for (const model::Note& note : type.notes) {
-      const QString text = QString::fromStdString(note.text);
-      const double width = std::clamp(note.width.value_or(defaultNoteWidth), 60.0, 4000.0);
-      add(diagram_.notes, {note.id, text, {withinReach(note.position), noteSize(text, width)}});
+      add(diagram_.notes, boxFor(note));
     }
     return std::move(diagram_);
   }
@@ -174,13 +202,20 @@ private:
   /// The pin for a coupling's end, made up if need be so that every coupling can be seen and deleted.
   PinRef attach(const model::End& end, bool source) {
     const auto component = components_.find(end.component);
+    if (const auto first =
+            diagram_.index.find(terminalId(source ? Side::Input : Side::Output, firstNumbered(end.port)));
+        end.component.empty() && first != diagram_.index.end()) {
+      return {first->second, 0};
+    }
     if (end.component.empty() || component == components_.end()) {
-      return {terminal(source ? Side::Input : Side::Output, spelling(end).toStdString(), true), 0};
+      return {terminal(source ? Side::Input : Side::Output, formatPin(end).toStdString(), true), 0};
     }
     Node& node = diagram_.nodes[component->second];
-    if (const auto pin = pinNamed(node, end.port, source)) {
-      node.pins[*pin].spare = false;
-      return {component->second, *pin};
+    for (const std::string& name : {end.port, firstNumbered(end.port)}) {
+      if (const auto pin = pinNamed(node, name, source)) {
+        node.pins[*pin].spare = false;
+        return {component->second, *pin};
+      }
     }
     node.pins.push_back({.name = end.port,
                          .side = source ? Side::Output : Side::Input,
@@ -194,6 +229,17 @@ private:
 
 } // namespace
 
+QPointF withinReach(model::Point point) {
+  constexpr double reach = 1e7;
+  return {std::clamp(point.x, -reach, reach), std::clamp(point.y, -reach, reach)};
+}
+
+NoteBox boxFor(const model::Note& note) {
+  const QString text = QString::fromStdString(note.text);
+  const double width = std::clamp(note.width.value_or(defaultNoteWidth), 60.0, 4000.0);
+  return {note.id, text, {withinReach(note.position), noteSize(text, width)}};
+}
+
 double snapped(double coordinate) { return std::round(coordinate / gridStep) * gridStep + 0.0; }
 
 QPointF snapped(QPointF point) { return {snapped(point.x()), snapped(point.y())}; }
@@ -203,6 +249,21 @@ const Node* Diagram::node(Id id) const { return lookUp(*this, nodes, id); }
 const Wire* Diagram::wire(Id id) const { return lookUp(*this, wires, id); }
 
 const NoteBox* Diagram::note(Id id) const { return lookUp(*this, notes, id); }
+
+Id Diagram::itemAt(std::size_t place) const {
+  if (place < nodes.size()) {
+    return nodes[place].id;
+  }
+  place -= nodes.size();
+  return place < wires.size() ? wires[place].id : notes.at(place - wires.size()).id;
+}
+
+std::size_t Diagram::placeOf(Id id) const {
+  if (node(id) != nullptr) {
+    return index.at(id);
+  }
+  return nodes.size() + (wire(id) != nullptr ? 0 : wires.size()) + index.at(id);
+}
 
 QRectF Diagram::boxOf(Id id) const {
   if (const Node* found = node(id)) {
@@ -217,6 +278,9 @@ QRectF Diagram::boxOf(Id id) const {
 
 model::End Diagram::end(PinRef ref) const {
   const Node& owner = nodes[ref.node];
+  if (pin(ref).isWhole) {
+    return {"", owner.name};
+  }
   if (const std::size_t dot = owner.name.find('.'); owner.loose && dot != std::string::npos) {
     return {owner.name.substr(0, dot), owner.name.substr(dot + 1)};
   }
@@ -237,7 +301,7 @@ std::optional<PinRef> Diagram::findPin(const model::End& end, bool source) const
 QRectF Diagram::bounds() const {
   QRectF all;
   for (const Node& each : nodes) {
-    all |= each.box;
+    all |= each.box.adjusted(isOfPhases && &each == nodes.data() ? -startMarkLength : 0, 0, 0, 0);
   }
   for (const Wire& each : wires) {
     all |= each.bounds;
@@ -249,6 +313,9 @@ QRectF Diagram::bounds() const {
 }
 
 Diagram buildDiagram(const model::Type& type, const FaceOf& faceOf) {
+  if (type.isDiagram()) {
+    return buildPhases(type);
+  }
   Diagram diagram = DiagramBuilder().build(type, faceOf);
   placeUnplaced(diagram);
   routeWires(diagram);
@@ -266,8 +333,6 @@ Id terminalId(Side side, std::string_view port) {
   return (Id{1} << 63U) | (std::hash<std::string_view>{}(port) << 1U) | (side == Side::Input ? 0U : 1U);
 }
 
-QString spelling(const model::End& end) {
-  return QString::fromStdString(end.component.empty() ? end.port : end.component + "." + end.port);
-}
+QString formatPin(const model::End& end) { return QString::fromStdString(model::formatEnd(end)); }
 
 } // namespace devs::gui::canvas

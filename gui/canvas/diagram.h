@@ -8,7 +8,7 @@
 #include <functional>
 #include <unordered_map>
 
-/// One coupled type as it is drawn: geometry only, in the units of the model file's positions.
+/// One coupled type or state diagram as it is drawn: geometry only, in the units of the model file's positions.
 namespace devs::gui::canvas {
 
 using model::Id;
@@ -32,11 +32,15 @@ struct Pin {
   bool undeclared = false;
   /// A live parameter with no wire. It hangs under the node, and shows only while a wire is drawn there.
   bool spare = false;
+  /// It stands for the whole node, and is not drawn.
+  bool isWhole = false;
+  /// Written before its name.
+  std::string mark{};
 };
 
-enum class NodeKind : std::uint8_t { Block, Script, Coupled, UnknownType, Input, Output };
+enum class NodeKind : std::uint8_t { Block, Script, Coupled, UnknownType, Input, Output, Phase };
 
-/// A component, or a terminal: a port of the coupled type itself.
+/// A component, a phase, or a terminal: a port of the coupled type itself.
 struct Node {
   Id id = 0;
   NodeKind kind = NodeKind::Block;
@@ -44,7 +48,10 @@ struct Node {
   std::string type{};
   /// The parameters that the component sets, on one line or two.
   std::string summary{};
-  /// SVG source, owned by the library; null unless this is a block.
+  /// Of an array, as in "50 × 50". Empty for any other component.
+  std::string size{};
+  bool isPopulation = false;
+  /// SVG source that outlives it, or null for the usual one of its kind.
   const std::string* icon = nullptr;
   QRectF box{};
   /// How far below the top the ports end and the summary starts.
@@ -73,10 +80,14 @@ struct Wire {
   Id id = 0;
   PinRef from{};
   PinRef to{};
+  /// Its pattern, or the members or numbered ports at its ends.
+  std::string label{};
   std::vector<model::Point> bends{};
-  /// Horizontal and vertical segments.
+  /// Horizontal and vertical segments or, for an arrow, the short pieces of a curve.
   QPolygonF path{};
   QRectF bounds{};
+  /// For an arrow, whose label has several lines.
+  QRectF labelBox{};
 };
 
 struct NoteBox {
@@ -86,6 +97,8 @@ struct NoteBox {
 };
 
 struct Diagram {
+  /// Its nodes are phases, the first of which is the initial one, and its wires are arrows.
+  bool isOfPhases = false;
   std::vector<Node> nodes;
   std::vector<Wire> wires;
   std::vector<NoteBox> notes;
@@ -96,6 +109,10 @@ struct Diagram {
   [[nodiscard]] const Node* node(Id id) const;
   [[nodiscard]] const Wire* wire(Id id) const;
   [[nodiscard]] const NoteBox* note(Id id) const;
+  /// Nodes, then wires, then notes.
+  [[nodiscard]] std::size_t itemCount() const { return nodes.size() + wires.size() + notes.size(); }
+  [[nodiscard]] Id itemAt(std::size_t place) const;
+  [[nodiscard]] std::size_t placeOf(Id id) const;
   /// The box of a node or a note, or the bounds of a wire.
   [[nodiscard]] QRectF boxOf(Id id) const;
 
@@ -112,17 +129,22 @@ struct Face {
   Ports ports{};
   std::vector<std::string> liveParameters{};
   const std::string* icon = nullptr;
+  std::vector<std::string> inputMarks{};
+  ArrayShape shape{};
 };
 using FaceOf = std::function<Face(const model::Component&)>;
 
 /// Accepts a type with any faults. Whatever has no position is given one, and the wires are routed.
 Diagram buildDiagram(const model::Type& type, const FaceOf& faceOf);
+NoteBox boxFor(const model::Note& note);
+/// A file may hold any number, and painting one far beyond the range of pixels overflows.
+QPointF withinReach(model::Point point);
 /// A component's node, with no wires, at the origin.
 Node looseNode(const model::Component& component, const Face& face);
 
 /// Terminals have no id in the model. This one lasts as long as the port keeps its name.
 Id terminalId(Side side, std::string_view port);
 /// "component.port", or the bare port.
-QString spelling(const model::End& end);
+QString formatPin(const model::End& end);
 
 } // namespace devs::gui::canvas

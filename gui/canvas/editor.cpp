@@ -2,6 +2,8 @@
 
 #include "document/document.h"
 #include "document/focus.h"
+#include "editing/pool_names.h"
+#include "model/address.h"
 
 #include <QScopedValueRollback>
 
@@ -62,11 +64,16 @@ void setTerminalPositions(model::Type& type, Side side, const std::unordered_map
 
 Face faceOf(const Document& document, const model::Type& owner, const model::Component& component) {
   constexpr std::array kinds{NodeKind::UnknownType, NodeKind::Block, NodeKind::Script, NodeKind::Coupled};
+  static const std::string diagramIcon = iconSource("state-diagram").toStdString();
+  const model::Type* own = document.model().findType(component.type);
+  const std::string* ownIcon = own != nullptr && own->isDiagram() ? &diagramIcon : nullptr;
   Outline outline = document.outline(owner, component);
   return {.kind = kinds.at(static_cast<std::size_t>(outline.kind)),
           .ports = std::move(outline.ports),
           .liveParameters = std::move(outline.liveParameters),
-          .icon = outline.native ? &outline.native->info().icon : nullptr};
+          .icon = outline.native ? &outline.native->info().icon : ownIcon,
+          .inputMarks = std::move(outline.inputMarks),
+          .shape = document.shapeOf(component)};
 }
 
 Diagram diagramOf(const Document& document, const model::Type& type) {
@@ -82,6 +89,11 @@ void setPositions(model::Type& type, const std::unordered_map<Id, QPointF>& posi
   for (model::Note& note : type.notes) {
     if (const auto found = positions.find(note.id); found != positions.end()) {
       note.position = toModel(found->second);
+    }
+  }
+  for (model::Phase& phase : type.diagram ? type.diagram->phases : std::span<model::Phase>()) {
+    if (const auto found = positions.find(phase.id); found != positions.end()) {
+      phase.position = toModel(found->second);
     }
   }
   setTerminalPositions(type, Side::Input, positions);
@@ -205,23 +217,42 @@ void Editor::follow(const Change& change) {
 void Editor::markSelection() {
   const std::vector<Id> items = selection();
   marks_.selected = {items.begin(), items.end()};
+  marks_.users.clear();
+  if (const model::Component* pool = focus_.selectedComponent(); pool != nullptr && isPool(*pool)) {
+    const std::vector<Id> users = usersOfPool(document_.model(), *focus_.level(), pool->name);
+    marks_.users = {users.begin(), users.end()};
+  }
   Q_EMIT selectionChanged();
   Q_EMIT changed();
 }
 
 void Editor::markBreakpoints() {
   marks_.breakpoints.clear();
-  const std::string level = focus_.path() == "/" ? "/" : focus_.path() + "/";
   for (const model::Breakpoint& breakpoint : document_.model().breakpoints) {
-    if (!breakpoint.enabled || !breakpoint.address.starts_with(level)) {
+    const std::optional<model::Address> address = model::Address::parse(breakpoint.address);
+    if (!breakpoint.enabled || !address) {
       continue;
     }
-    const std::string rest = breakpoint.address.substr(level.size());
-    const std::string name = rest.substr(0, rest.find_first_of("/."));
+    if (diagram_.isOfPhases) {
+      markDiagramBreakpoint(breakpoint, address->path());
+      continue;
+    }
+    const std::optional<std::string> name = model::nameWithin(focus_.path(), address->path());
     for (const Node& node : diagram_.nodes) {
-      if (!node.isTerminal() && node.name == name) {
+      if (!node.isTerminal() && name &&
+          (node.name == name || (!node.size.empty() && node.name == IndexedName::parse(*name).name))) {
         marks_.breakpoints.insert(node.id);
       }
+    }
+  }
+}
+
+void Editor::markDiagramBreakpoint(const model::Breakpoint& breakpoint, const std::string& path) {
+  for (std::size_t place = 0; path == focus_.path() && place < diagram_.nodes.size() + diagram_.wires.size(); ++place) {
+    const bool isPhase = place < diagram_.nodes.size();
+    const std::string name = isPhase ? diagram_.nodes[place].name : std::to_string(place - diagram_.nodes.size() + 1);
+    if (breakpoint.kind == (isPhase ? "phase" : "arrow") && breakpoint.condition == name) {
+      marks_.breakpoints.insert(diagram_.itemAt(place));
     }
   }
 }
@@ -237,7 +268,7 @@ void Editor::markFaults() {
   }
   const std::set<std::string> faulty = typesAtFault(document_);
   for (const Node& node : diagram_.nodes) {
-    if (faulty.contains(node.type)) {
+    if (faulty.contains(node.type) && !diagram_.isOfPhases) {
       marks_.faults.try_emplace(node.id, Mark{Role::Error, tr("Its type has errors: see Problems.")});
     }
   }

@@ -58,6 +58,7 @@ private:
   void follow(const Change& change);
   void markSelection();
   void markBreakpoints();
+  void markDiagramBreakpoint(const model::Breakpoint& breakpoint, const std::string& path);
   void markFaults();
 
   Document& document_;

@@ -3,6 +3,7 @@
 #include "canvas/commands.h"
 #include "canvas/editor.h"
 #include "canvas/lettering.h"
+#include "canvas/phases.h"
 #include "canvas/routing.h"
 
 #include <QPainter>
@@ -117,7 +118,9 @@ public:
   BendWire(Editor& editor, const Hit& hit) : editor_(editor), hit_(hit), before_(*editor.diagram().wire(hit.id)) {}
 
   void move(QPointF point, double /*reach*/, bool free) override {
-    bends_ = bendsAfterDragging(before_.path, hit_.segment, free ? QPointF(point.toPoint()) : snapped(point));
+    const QPointF target = free ? QPointF(point.toPoint()) : snapped(point);
+    bends_ = editor_.diagram().isOfPhases ? std::vector{toModel(target)}
+                                          : bendsAfterDragging(before_.path, hit_.segment, target);
     editor_.preview([&](Diagram& diagram, Marks& /*marks*/) {
       diagram.wires[diagram.index.at(hit_.id)].bends = bends_;
       rerouteWires(diagram, [&](const Wire& wire) { return wire.id == hit_.id; });
@@ -161,7 +164,7 @@ public:
   DrawWire(Editor& editor, PinRef fixed, Id moved, LooseEndHandler onLooseEnd)
       : editor_(editor), diagram_(editor.diagram()), fixed_(fixed), moved_(moved), onLooseEnd_(std::move(onLooseEnd)) {
     for (const Wire& wire : diagram_.wires) {
-      if (wire.id != moved && (wire.from == fixed || wire.to == fixed)) {
+      if (!diagram_.isOfPhases && wire.id != moved && (wire.from == fixed || wire.to == fixed)) {
         coupled_.insert(wire.from == fixed ? wire.to : wire.from);
       }
     }
@@ -177,12 +180,12 @@ public:
     if (!amongSpares) {
       over_ = diagram_.node(hit.id) ? std::optional(diagram_.index.at(hit.id)) : std::nullopt;
     }
-    target_ = hit.kind == Hit::Kind::Pin && !amongSpares ? hit.pin : nearestPin(amongSpares);
+    target_ = hit.kind == Hit::Kind::Pin && !amongSpares && !diagram_.isOfPhases ? hit.pin : nearestPin(amongSpares);
     // Letting go near where the drag began is a change of mind, not a loop.
     if ((point - diagram_.position(fixed_)).manhattanLength() < rowHeight) {
       target_ = fixed_;
     }
-    reason_ = target_ && target_ != fixed_ ? refusal(diagram_, fixed_, *target_, moved_) : QString();
+    reason_ = target_ && target_ != fixed_ ? rejection(diagram_, fixed_, *target_, moved_) : QString();
     if (over_ && !target_) {
       reason_ = sends() ? "It has no input" : "It has no output";
     }
@@ -199,6 +202,10 @@ public:
   }
 
   void paint(QPainter& painter, const Look& look) const override {
+    if (diagram_.isOfPhases) {
+      paintNewArrow(painter, look);
+      return;
+    }
     paintTargets(painter, look);
     const bool valid = target_ && target_ != fixed_ && reason_.isEmpty();
     const Anchor held = anchorAt(diagram_, fixed_);
@@ -245,6 +252,15 @@ private:
       }
     }
     return best;
+  }
+
+  void paintNewArrow(QPainter& painter, const Look& look) const {
+    if (target_ && target_ != fixed_) {
+      paintHalo(painter, diagram_.nodes[target_->node], look[Role::Success], look);
+    }
+    const QPointF held = diagram_.position(fixed_);
+    const bool isTimeOut = (moved_ != 0 ? diagram_.wire(moved_)->from : fixed_).pin == TimeOutPin;
+    paintArrow(painter, sends() ? QList{held, point_} : QList{point_, held}, isTimeOut, look[Role::Accent], 2);
   }
 
   void paintSpares(QPainter& painter, const Node& node, const Look& look) const {

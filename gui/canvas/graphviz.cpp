@@ -58,13 +58,56 @@ QByteArray dotSource(const Diagram& diagram) {
   return (dot + "}\n").toUtf8();
 }
 
+/// Each arrow's label is a node between its phases, so that it gets room of its own. A loop's stays above its phase.
+QByteArray dotSourceOfPhases(const Diagram& diagram) {
+  QString dot = "digraph { rankdir=LR; nodesep=0.35; ranksep=0.7; splines=none;\n"
+                "node [shape=box, fixedsize=true, label=\"\"];\n";
+  const auto addNode = [&](char letter, std::size_t index, QSizeF size) {
+    dot += QStringLiteral("%1%2 [width=%3, height=%4];\n")
+               .arg(letter)
+               .arg(index)
+               .arg(size.width() / pointsPerInch)
+               .arg(size.height() / pointsPerInch);
+  };
+  std::vector<double> loopRoom(diagram.nodes.size());
+  for (const Wire& arrow : diagram.wires) {
+    loopRoom[arrow.from.node] += arrow.from.node == arrow.to.node ? 2 * arrow.labelBox.height() + 30 : 0;
+  }
+  for (std::size_t index = 0; index < diagram.nodes.size(); ++index) {
+    addNode('n', index, diagram.nodes[index].box.size() + QSizeF(0, loopRoom[index]));
+  }
+  for (std::size_t index = 0; index < diagram.wires.size(); ++index) {
+    const Wire& arrow = diagram.wires[index];
+    if (const auto [first, second] = std::minmax(arrow.from.node, arrow.to.node); first != second) {
+      addNode('a', index, arrow.labelBox.size());
+      dot += QStringLiteral("n%1 -> a%2 -> n%3;\n").arg(first).arg(index).arg(second);
+    }
+  }
+  return (dot + "}\n").toUtf8();
+}
+
+/// The middles of those labels, moved by `shift`.
+std::unordered_map<Id, QPointF> bendsFrom(const QByteArray& json, const Diagram& diagram, QPointF shift) {
+  std::unordered_map<Id, QPointF> bends;
+  for (const auto& object : QJsonDocument::fromJson(json).object().value("objects").toArray()) {
+    const QStringList centre = object.toObject().value("pos").toString().split(',');
+    const QString name = object.toObject().value("name").toString();
+    if (const std::size_t index = name.mid(1).toULongLong();
+        name.startsWith('a') && centre.size() == 2 && index < diagram.wires.size()) {
+      bends[diagram.wires[index].id] = snapped(QPointF(centre[0].toDouble(), -centre[1].toDouble()) + shift);
+    }
+  }
+  return bends;
+}
+
 /// Empty unless every node has a place.
 std::vector<QRectF> boxesFrom(const QByteArray& json, const Diagram& diagram) {
   std::vector<QRectF> boxes(diagram.nodes.size());
   for (const auto& object : QJsonDocument::fromJson(json).object().value("objects").toArray()) {
     const QStringList centre = object.toObject().value("pos").toString().split(',');
-    const std::size_t index = object.toObject().value("name").toString().mid(1).toULongLong();
-    if (centre.size() == 2 && index < boxes.size()) {
+    const QString name = object.toObject().value("name").toString();
+    const std::size_t index = name.mid(1).toULongLong();
+    if (name.startsWith('n') && centre.size() == 2 && index < boxes.size()) {
       boxes[index] = diagram.nodes[index].box;
       boxes[index].moveCenter({centre[0].toDouble(), -centre[1].toDouble()});
       boxes[index].moveTopLeft(snapped(boxes[index].topLeft()));
@@ -134,7 +177,8 @@ void GraphvizLayout::start() {
   if (process_ || editor_.diagram().nodes.empty()) {
     return;
   }
-  auto* process = process_ = new QProcess(this);
+  auto* process = new QProcess(this);
+  process_ = process;
   connect(process, &QProcess::finished, this, &GraphvizLayout::collect);
   connect(process, &QProcess::finished, process, &QObject::deleteLater);
   connect(process, &QProcess::errorOccurred, this, [this, process](QProcess::ProcessError error) {
@@ -147,7 +191,7 @@ void GraphvizLayout::start() {
   Q_EMIT runningChanged(true);
   process->start("dot", {"-Tjson"});
   if (process_) {
-    process->write(dotSource(editor_.diagram()));
+    process->write(editor_.diagram().isOfPhases ? dotSourceOfPhases(editor_.diagram()) : dotSource(editor_.diagram()));
     process->closeWriteChannel();
   }
 }
@@ -161,15 +205,21 @@ void GraphvizLayout::cancel() {
 }
 
 void GraphvizLayout::collect() {
-  std::vector<QRectF> boxes = boxesFrom(process_->readAllStandardOutput(), editor_.diagram());
+  const Diagram& diagram = editor_.diagram();
+  const QByteArray json = process_->readAllStandardOutput();
+  std::vector<QRectF> boxes = boxesFrom(json, diagram);
   const QString errors = QString::fromLocal8Bit(process_->readAllStandardError()).simplified();
   cancel();
   if (boxes.empty()) {
     editor_.notify(tr("Graphviz gave no layout. %1").arg(errors.left(200)));
     return;
   }
-  straighten(boxes, editor_.diagram());
-  applyLayout(editor_, positionsOf(boxes, editor_.diagram()));
+  if (!diagram.isOfPhases) {
+    straighten(boxes, diagram);
+  }
+  std::unordered_map<Id, QPointF> positions = positionsOf(boxes, diagram);
+  positions.merge(bendsFrom(json, diagram, positions[diagram.nodes.front().id] - boxes.front().topLeft()));
+  applyLayout(editor_, positions);
   Q_EMIT applied();
 }
 

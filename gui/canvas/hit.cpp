@@ -15,8 +15,9 @@ bool isWithin(const QRectF& box, QPointF point, double reach) {
 }
 
 double distanceToSegment(QPointF point, QPointF a, QPointF b) {
-  const QPointF nearest(std::clamp(point.x(), std::min(a.x(), b.x()), std::max(a.x(), b.x())),
-                        std::clamp(point.y(), std::min(a.y(), b.y()), std::max(a.y(), b.y())));
+  const double squared = QPointF::dotProduct(b - a, b - a);
+  const QPointF nearest =
+      a + (b - a) * (squared > 0 ? std::clamp(QPointF::dotProduct(point - a, b - a) / squared, 0.0, 1.0) : 0);
   return std::hypot(point.x() - nearest.x(), point.y() - nearest.y());
 }
 
@@ -30,7 +31,8 @@ Hit nodeAt(const Diagram& diagram, QPointF point, double reach) {
     }
     for (std::size_t pin = 0; pin < node.pins.size(); ++pin) {
       const QPointF away = point - diagram.position({i, pin});
-      if (!node.pins[pin].spare && std::abs(away.x()) <= pinReach && std::abs(away.y()) <= rowHeight / 2) {
+      if (!node.pins[pin].spare && !node.pins[pin].isWhole && std::abs(away.x()) <= pinReach &&
+          std::abs(away.y()) <= rowHeight / 2) {
         return {.kind = Hit::Kind::Pin, .id = node.id, .pin = {i, pin}};
       }
     }
@@ -43,12 +45,15 @@ Hit nodeAt(const Diagram& diagram, QPointF point, double reach) {
 
 QString roleOf(const Diagram& diagram, PinRef ref) {
   const Node& node = diagram.nodes[ref.node];
-  const QString name = "“" + spelling(diagram.end(ref)) + "”";
+  const QString name = "“" + formatPin(diagram.end(ref)) + "”";
   if (node.isTerminal()) {
     return name + (node.kind == NodeKind::Input ? " brings messages into this level" : " takes messages out of it");
   }
   const Side side = diagram.pin(ref).side;
-  return name + (side == Side::Output ? " is an output" : side == Side::Input ? " is an input" : " is a parameter");
+  if (side == Side::Parameter) {
+    return name + " is a parameter";
+  }
+  return name + (side == Side::Output ? " is an output" : " is an input");
 }
 
 } // namespace
@@ -59,6 +64,9 @@ Hit wireAt(const Diagram& diagram, QPointF point, double reach, const std::funct
   for (const Wire& wire : diagram.wires) {
     if (!isWithin(wire.bounds, point, reach)) {
       continue;
+    }
+    if (wire.labelBox.contains(point)) {
+      return {.kind = Hit::Kind::Wire, .id = wire.id};
     }
     const double handicap = preferred && preferred(wire.id) ? 0 : 1;
     for (qsizetype i = 0; i + 1 < wire.path.size(); ++i) {
@@ -71,9 +79,10 @@ Hit wireAt(const Diagram& diagram, QPointF point, double reach, const std::funct
   }
   if (const Wire* wire = diagram.wire(best.id)) {
     const double grip = std::min(26.0, lengthOf(wire->path) / 2.5);
-    if (best.segment + 2 == wire->path.size() && (point - wire->path.back()).manhattanLength() <= grip) {
+    if ((diagram.isOfPhases || best.segment + 2 == wire->path.size()) &&
+        (point - wire->path.back()).manhattanLength() <= grip) {
       best.kind = Hit::Kind::WireEnd;
-    } else if (best.segment == 0 && (point - wire->path.front()).manhattanLength() <= grip) {
+    } else if ((diagram.isOfPhases || best.segment == 0) && (point - wire->path.front()).manhattanLength() <= grip) {
       best.kind = Hit::Kind::WireStart;
     }
   }
@@ -135,10 +144,10 @@ Id neighbour(const Diagram& diagram, Id from, QPointF direction) {
   return best;
 }
 
-QString refusal(const Diagram& diagram, PinRef first, PinRef second, Id moved) {
+QString rejection(const Diagram& diagram, PinRef first, PinRef second, Id moved) {
   for (const PinRef ref : {first, second}) {
     if (diagram.pin(ref).undeclared) {
-      return "There is no port “" + spelling(diagram.end(ref)) + "”";
+      return "There is no port “" + formatPin(diagram.end(ref)) + "”";
     }
   }
   const bool firstSends = diagram.pin(first).side == Side::Output;
@@ -147,8 +156,9 @@ QString refusal(const Diagram& diagram, PinRef first, PinRef second, Id moved) {
   }
   const PinRef from = firstSends ? first : second;
   const PinRef to = firstSends ? second : first;
-  const bool exists = std::ranges::any_of(
-      diagram.wires, [&](const Wire& wire) { return wire.from == from && wire.to == to && wire.id != moved; });
+  const bool exists = std::ranges::any_of(diagram.wires, [&](const Wire& wire) {
+    return wire.from == from && wire.to == to && wire.id != moved && wire.label.empty();
+  });
   return exists ? QStringLiteral("These ports are coupled already") : QString();
 }
 

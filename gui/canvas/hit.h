@@ -27,7 +27,7 @@ std::vector<Id> itemsIn(const Diagram& diagram, const QRectF& area);
 Id neighbour(const Diagram& diagram, Id from, QPointF direction);
 
 /// Why no wire can join two pins, given in either order; empty if one can. The wire `moved` does not count.
-QString refusal(const Diagram& diagram, PinRef first, PinRef second, Id moved = 0);
+QString rejection(const Diagram& diagram, PinRef first, PinRef second, Id moved = 0);
 /// The first pin on that side that the node's type declares.
 std::optional<std::size_t> firstPin(const Node& node, Side side);
 

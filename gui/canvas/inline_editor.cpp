@@ -14,12 +14,18 @@ InlineEditor::InlineEditor(QWidget* parent) : QPlainTextEdit(parent) {
   setTabChangesFocus(true);
   setAttribute(Qt::WA_NoMousePropagation);
   hide();
+  connect(this, &QPlainTextEdit::textChanged, this, [this] {
+    if (report_) {
+      report_(toPlainText());
+    }
+  });
 }
 
 void InlineEditor::open(Kind kind, const QRect& box, double scale, const QString& text,
                         std::function<void(const QString&)> keep) {
   const bool note = kind == Kind::Note;
   const int pixels = std::max(12, qRound(fontOf(note ? Lettering::Note : Lettering::Name).pixelSize() * scale));
+  finish(true);
   kind_ = kind;
   keep_ = std::move(keep);
   setPlaceholderText(note ? tr("Write a note, then press Ctrl+Enter") : QString());
@@ -35,7 +41,12 @@ void InlineEditor::open(Kind kind, const QRect& box, double scale, const QString
   resize(wanted.boundedTo(room));
   move(std::clamp(box.left() - 2, 0, room.width() - width()), std::clamp(box.top() - 2, 0, room.height() - height()));
   setPlainText(text);
-  note ? moveCursor(QTextCursor::End) : selectAll();
+  document()->setModified(false);
+  if (note) {
+    moveCursor(QTextCursor::End);
+  } else {
+    selectAll();
+  }
   show();
   setFocus();
 }
@@ -46,7 +57,11 @@ void InlineEditor::finish(bool keepText) {
       parentWidget()->setFocus();
     }
     hide();
-    if (keepText) {
+    if (const auto report = std::exchange(report_, nullptr)) {
+      report(std::nullopt);
+    }
+    // Plain text is not always what was put in: a no-break space comes back as a space.
+    if (keepText && document()->isModified()) {
       keep(kind_ == Kind::Note ? toPlainText() : toPlainText().replace('\n', ' ').trimmed());
     }
   }

@@ -3,6 +3,7 @@
 #include <QPlainTextEdit>
 
 #include <functional>
+#include <optional>
 
 namespace devs::gui::canvas {
 
@@ -15,6 +16,8 @@ public:
 
   void open(Kind kind, const QRect& box, double scale, const QString& text, std::function<void(const QString&)> keep);
   void finish(bool keepText);
+  /// Until it is finished, passes on the text at each change, and then nothing.
+  void reportTyping(std::function<void(const std::optional<QString>&)> report) { report_ = std::move(report); }
 
 protected:
   void keyPressEvent(QKeyEvent* event) override;
@@ -23,6 +26,7 @@ protected:
 private:
   Kind kind_ = Kind::Note;
   std::function<void(const QString&)> keep_;
+  std::function<void(const std::optional<QString>&)> report_;
 };
 
 } // namespace devs::gui::canvas

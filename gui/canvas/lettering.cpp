@@ -3,6 +3,7 @@
 #include "canvas/diagram.h"
 #include "parameters/distribution_expression.h"
 #include "parameters/value_text.h"
+#include "theme/shortening.h"
 
 #include <QFontMetricsF>
 #include <QGuiApplication>
@@ -49,6 +50,12 @@ QString briefRecord(const Value& record) {
   if (id) {
     return "#" + briefScalar(*id);
   }
+  if (const Value* computed = record.values().size() == 1 ? record.find("expression") : nullptr) {
+    return briefScalar(*computed);
+  }
+  if (const Value* lines = record.find("csv"); lines != nullptr && lines->isList()) {
+    return QStringLiteral("%L1 lines").arg(lines->items().size());
+  }
   QStringList parts;
   if (const Distribution::Family* known = family && family->isText() ? familyNamed(family->text()) : nullptr) {
     for (const std::string_view argument : known->arguments) {
@@ -58,8 +65,8 @@ QString briefRecord(const Value& record) {
     }
     return briefScalar(*family) + "(" + parts.join(", ") + ")";
   }
-  for (const Field& field : record.fields().first(std::min<std::size_t>(record.fields().size(), 8))) {
-    parts << QString::fromStdString(field.name).simplified() + " " + briefScalar(field.value);
+  for (const FieldKey& key : record.keys().first(std::min<std::size_t>(record.keys().size(), 8))) {
+    parts << QString::fromStdString(key.name).simplified() + " " + briefScalar(*record.find(key.name));
   }
   return "{" + parts.join(", ") + "}";
 }
@@ -82,11 +89,16 @@ void drawLine(QPainter& painter, const QRectF& box, const QString& text, Letteri
   QString shown = text;
   double width = metrics.horizontalAdvance(shown);
   if (width > box.width() + 0.5) {
-    shown = metrics.elidedText(text, Qt::ElideRight, box.width());
+    shown = shortenToFit(metrics, text, box.width());
     width = metrics.horizontalAdvance(shown);
   }
   const double slack = box.width() - width;
-  const double indent = alignment == Qt::AlignLeft ? 0 : alignment == Qt::AlignRight ? slack : slack / 2;
+  double indent = slack / 2;
+  if (alignment == Qt::AlignLeft) {
+    indent = 0;
+  } else if (alignment == Qt::AlignRight) {
+    indent = slack;
+  }
   painter.setFont(fontOf(lettering));
   painter.drawText(QPointF(box.left() + indent, box.center().y() + metrics.capHeight() / 2), shown);
 }
@@ -103,6 +115,9 @@ void drawNoteText(QPainter& painter, const QRectF& note, const QString& text) {
 }
 
 QString briefSetting(const Value& value) {
+  if (value.isList() && value.items().size() > 1 && std::ranges::all_of(value.items(), &Value::isList)) {
+    return QStringLiteral("%L1 rows").arg(value.items().size());
+  }
   if (!model::isExpression(value)) {
     return brief(value);
   }
@@ -131,7 +146,7 @@ QString brief(const Value& value) {
   } else {
     text = value.isRecord() && signalCoefficients(value).empty() ? briefRecord(value) : briefScalar(value);
   }
-  return text.size() > briefLength ? text.left(briefLength - 1) + QStringLiteral("…") : text;
+  return shortenTo(text, briefLength);
 }
 
 } // namespace devs::gui::canvas

@@ -1,5 +1,6 @@
 #include "canvas/lettering.h"
 #include "canvas/painting.h"
+#include "canvas/phases.h"
 
 #include <QPainter>
 #include <QSvgRenderer>
@@ -35,9 +36,20 @@ QColor mixed(const QColor& base, const QColor& tint, float share) {
                           mix(base.blueF(), tint.blueF()));
 }
 
+const char* plainIconFor(NodeKind kind) {
+  switch (kind) {
+  case NodeKind::Coupled:
+    return "coupled";
+  case NodeKind::Script:
+    return "script";
+  default:
+    return "block";
+  }
+}
+
 QSvgRenderer& iconOf(const Node& node, const QColor& ink) {
   static std::map<std::pair<std::string, QRgb>, QSvgRenderer> renderers;
-  const char* standIn = node.kind == NodeKind::Coupled ? "coupled" : node.kind == NodeKind::Script ? "script" : "block";
+  const char* standIn = plainIconFor(node.kind);
   const bool own = node.icon && !node.icon->empty();
   const auto [entry, isNew] = renderers.try_emplace({own ? *node.icon : standIn, ink.rgb()});
   if (isNew) {
@@ -75,7 +87,10 @@ void paintBody(QPainter& painter, const Node& node, const QColor& fill, const Lo
     painter.drawRoundedRect(QRectF(node.box.left() + 6, node.box.bottom() + stackDepth - 20, node.box.width() - 12, 20),
                             6, 6);
   }
-  painter.drawRoundedRect(node.box, cornerRadius, cornerRadius);
+  for (int behind = node.size.empty() ? 0 : 2; behind >= 0; --behind) {
+    painter.setPen(behind > 0 && node.isPopulation ? QPen(look[Role::MutedText], 1, Qt::DashLine) : border);
+    painter.drawRoundedRect(node.box.translated(behind * stackDepth, -behind * stackDepth), cornerRadius, cornerRadius);
+  }
 }
 
 void paintHeader(QPainter& painter, const Node& node, const QColor& accent, const Look& look) {
@@ -110,8 +125,15 @@ void paintPortNames(QPainter& painter, const Node& node, const Look& look) {
     const bool right = node.facing(pin) > 0;
     const QRectF line(node.box.left() + textInset + (right ? room * (1 - share) : 0),
                       node.box.top() + pin.offset.y() - rowHeight / 2, room * share, rowHeight);
-    painter.setPen(look[pin.undeclared ? Role::Error : pin.side == Side::Parameter ? Role::MutedText : Role::Text]);
-    drawLine(painter, line, QString::fromStdString(pin.name), Lettering::Port, right ? Qt::AlignRight : Qt::AlignLeft);
+    const Role ink = pin.side == Side::Parameter ? Role::MutedText : Role::Text;
+    painter.setPen(look[pin.undeclared ? Role::Error : ink]);
+    const Qt::Alignment side = right ? Qt::AlignRight : Qt::AlignLeft;
+    const double markRoom = pin.mark.empty() ? 0 : 13;
+    if (!pin.mark.empty()) {
+      drawLine(painter, line, QString::fromStdString(pin.mark), Lettering::Name, side);
+    }
+    drawLine(painter, line.adjusted(right ? 0 : markRoom, 0, right ? -markRoom : 0, 0),
+             QString::fromStdString(pin.name), Lettering::Port, side);
   }
 }
 
@@ -143,6 +165,10 @@ void paintLargeName(QPainter& painter, const Node& node, const Look& look) {
 } // namespace
 
 void paintNode(QPainter& painter, const Node& node, const Look& look) {
+  if (node.kind == NodeKind::Phase) {
+    paintPhase(painter, node, look, look[Role::Node]);
+    return;
+  }
   const QColor accent = accentOf(node, look);
   if (look.detail == Detail::Boxes) {
     painter.fillRect(node.box, mixed(look[Role::Node], accent, 0.55F));
@@ -158,6 +184,9 @@ void paintNode(QPainter& painter, const Node& node, const Look& look) {
     paintHeader(painter, node, accent, look);
     paintPortNames(painter, node, look);
     paintSummary(painter, node, look);
+    if (!node.size.empty()) {
+      paintSize(painter, node, QString::fromStdString(node.size), look);
+    }
   }
   for (const Pin& pin : node.pins) {
     if (!pin.spare && look.detail == Detail::Full) {
@@ -166,6 +195,17 @@ void paintNode(QPainter& painter, const Node& node, const Look& look) {
                pin.side == Side::Output ? ink : look[Role::Node], 3.8);
     }
   }
+}
+
+void paintSize(QPainter& painter, const Node& node, const QString& size, const Look& look) {
+  const QString text = size.contains(u'×') ? size : QStringLiteral("× ") + size;
+  const double width = std::max(widthOf(text, Lettering::Badge) + 12, node.isPopulation ? 52.0 : 0.0);
+  const QRectF box(node.box.right() - width - 2, node.box.top() - 15, width, 16);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(look[Role::Text]);
+  painter.drawRoundedRect(box, 8, 8);
+  painter.setPen(look[Role::Node]);
+  drawLine(painter, box, text, Lettering::Badge, Qt::AlignHCenter);
 }
 
 void paintPin(QPainter& painter, QPointF centre, Side side, const QColor& outline, const QColor& fill, double radius) {
@@ -187,10 +227,12 @@ void paintHalo(QPainter& painter, const Node& node, const QColor& ink, const Loo
     return;
   }
   const double unit = std::max(1.0, 1 / look.scale);
+  const double stack = node.size.empty() ? 0 : 2 * stackDepth;
+  const double below = node.kind == NodeKind::Coupled ? stackDepth : 0;
   painter.setBrush(Qt::NoBrush);
   for (const auto& [width, opacity] : {std::pair{5.0, 0.18}, std::pair{1.8, 1.0}}) {
     const double out = width * unit / 2;
-    const QRectF box = node.box.adjusted(-out, -out, out, out + (node.kind == NodeKind::Coupled ? stackDepth : 0));
+    const QRectF box = node.box.adjusted(-out, -out - stack, out + stack, out + below);
     painter.setPen(QPen(faded(ink, opacity), width * unit, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));
     node.isTerminal() ? painter.drawConvexPolygon(terminalShape(box))
                       : painter.drawRoundedRect(box, cornerRadius + out, cornerRadius + out);

@@ -1,6 +1,7 @@
 #include "canvas/painting.h"
 
 #include "canvas/lettering.h"
+#include "canvas/phases.h"
 #include "canvas/routing.h"
 
 #include <QPainter>
@@ -88,12 +89,28 @@ void paintWires(QPainter& painter, const Diagram& diagram, const Marks& marks, c
       }
     }
     if (fault != marks.faults.end() && look.detail == Detail::Full) {
-      paintFaultBadge(painter, pointAlong(wire->path, 0.5), fault->second.role, look);
+      paintFaultBadge(painter, pointAlong(wire->path, wire->label.empty() ? 0.5 : 0.2), fault->second.role, look);
+    }
+  }
+  for (const Wire& wire : diagram.wires) {
+    if (!wire.label.empty() && look.detail == Detail::Full && look.shows(wire.bounds) && wire.id != marks.hidden) {
+      paintWireLabel(painter, wire, look);
     }
   }
 }
 
 } // namespace
+
+void paintWireLabel(QPainter& painter, const Wire& wire, const Look& look) {
+  const QString text = QString::fromStdString(wire.label);
+  QRectF box(0, 0, widthOf(text, Lettering::Caption) + 12, 15);
+  box.moveCenter(pointAlong(wire.path, 0.5));
+  painter.setPen(QPen(look[Role::NodeBorder], 0.8));
+  painter.setBrush(look[Role::Node]);
+  painter.drawRoundedRect(box, 7.5, 7.5);
+  painter.setPen(look[Role::Text]);
+  drawLine(painter, box, text, Lettering::Caption, Qt::AlignHCenter);
+}
 
 Look lookFor(const Diagram& diagram, const QRectF& visible, double scale, bool moving) {
   Look look{.scheme = Theme::instance().scheme(), .scale = scale, .visible = visible};
@@ -135,7 +152,12 @@ void paintDiagram(QPainter& painter, const Diagram& diagram, const Marks& marks,
       paintNote(painter, note, marks.selected.contains(note.id), look);
     }
   }
-  paintWires(painter, diagram, marks, look);
+  if (!diagram.isOfPhases) {
+    paintWires(painter, diagram, marks, look);
+  } else if (!diagram.nodes.empty()) {
+    paintArrows(painter, diagram, marks, look);
+    paintStartMark(painter, diagram.nodes.front(), look);
+  }
   for (const Node& node : diagram.nodes) {
     if (!look.shows(node.box)) {
       continue;
@@ -145,6 +167,8 @@ void paintDiagram(QPainter& painter, const Diagram& diagram, const Marks& marks,
       paintHalo(painter, node, look[Role::Accent], look);
     } else if (fault != marks.faults.end()) {
       paintHalo(painter, node, look[fault->second.role], look);
+    } else if (marks.users.contains(node.id)) {
+      paintHalo(painter, node, look[Role::Success], look);
     }
     paintNode(painter, node, look);
     if (marks.breakpoints.contains(node.id) && look.detail != Detail::Boxes) {

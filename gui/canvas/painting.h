@@ -42,6 +42,8 @@ struct Marks {
   std::unordered_map<Id, Mark> faults{};
   /// Components with a breakpoint that is enabled, on them or within them.
   std::unordered_set<Id> breakpoints{};
+  /// The components that need the selected Pool.
+  std::unordered_set<Id> users{};
   /// A wire whose end is being moved.
   Id hidden = 0;
 };
@@ -50,10 +52,13 @@ void paintGrid(QPainter& painter, const Look& look);
 void paintDiagram(QPainter& painter, const Diagram& diagram, const Marks& marks, const Look& look);
 
 void paintNode(QPainter& painter, const Node& node, const Look& look);
+/// The badge of an array.
+void paintSize(QPainter& painter, const Node& node, const QString& size, const Look& look);
 void paintPin(QPainter& painter, QPointF centre, Side side, const QColor& outline, const QColor& fill, double radius);
 /// `width` is in units, and the arrow stops short of the pin at the path's end.
 void paintWire(QPainter& painter, const QPolygonF& path, const QColor& ink, double width, const Look& look,
                Qt::PenStyle style = Qt::SolidLine);
+void paintWireLabel(QPainter& painter, const Wire& wire, const Look& look);
 /// An outline with a soft glow, just outside a node.
 void paintHalo(QPainter& painter, const Node& node, const QColor& ink, const Look& look);
 void paintFaultBadge(QPainter& painter, QPointF centre, Role role, const Look& look);

@@ -130,12 +130,17 @@ void Pane::addModelActions() {
   add(
       menu, "addBlockAfter", tr("Add Block A&fter…"), Qt::CTRL | Qt::Key_B, {}, [this] { canvas_->searchSuccessor(); },
       [this](const Selected& /*is*/) {
-        return editor_->selectedNode() && firstPin(*editor_->selectedNode(), Side::Output);
+        return !editor_->diagram().isOfPhases && editor_->selectedNode() &&
+               firstPin(*editor_->selectedNode(), Side::Output);
       });
+  add(
+      menu, "changeType", tr("Change T&ype…"), {}, {}, [this] { canvas_->searchReplacement(); },
+      [](const Selected& is) { return is.components > 0; });
   add(menu, "addWire", tr("Add &Wire…"), Qt::CTRL | Qt::Key_T, "wire", [this] { canvas_->searchWire(); });
   add(menu, "addNote", tr("Add &Note"), Qt::CTRL | Qt::Key_M, "note", [this] { canvas_->addNote(); });
-  add(menu, "addInput", tr("Add &Input Port…"), {}, "port-input", [this] { askForPort(true); });
-  add(menu, "addOutput", tr("Add &Output Port…"), {}, "port-output", [this] { askForPort(false); });
+  const auto isCoupled = [this](const Selected& /*is*/) { return !editor_->diagram().isOfPhases; };
+  add(menu, "addInput", tr("Add &Input Port…"), {}, "port-input", [this] { askForPort(true); }, isCoupled);
+  add(menu, "addOutput", tr("Add &Output Port…"), {}, "port-output", [this] { askForPort(false); }, isCoupled);
   const auto oneTerminal = [this](const Selected& is) {
     return is.terminals == 1 && editor_->selectedNode() && !editor_->selectedNode()->loose;
   };
@@ -151,8 +156,13 @@ void Pane::addModelActions() {
 void Pane::addArrangeActions() {
   QList<QAction*>& menu = menus_.arrange;
   addSeparator(menu);
-  QAction* layOut = add(menu, "layOut", tr("&Lay Out Automatically"), Qt::CTRL | Qt::Key_L, "layout",
-                        [this] { graphviz_->isRunning() ? graphviz_->cancel() : graphviz_->start(); });
+  QAction* layOut = add(menu, "layOut", tr("&Lay Out Automatically"), Qt::CTRL | Qt::Key_L, "layout", [this] {
+    if (graphviz_->isRunning()) {
+      graphviz_->cancel();
+    } else {
+      graphviz_->start();
+    }
+  });
   connect(graphviz_, &GraphvizLayout::runningChanged, this, [this, layOut](bool running) {
     layOut->setText(running ? tr("Stop &Laying Out") : tr("&Lay Out Automatically"));
     canvas_->showNotice(running ? tr("Laying out… Ctrl+L or any edit stops it.") : QString());
@@ -210,7 +220,9 @@ Pane::Selected Pane::selected() const {
   Selected count;
   for (const Id id : editor_->selection()) {
     if (const Node* node = editor_->diagram().node(id)) {
-      ++(node->isTerminal() ? count.terminals : count.components);
+      const bool isPhase = node->kind == NodeKind::Phase;
+      count.phases += isPhase ? 1 : 0;
+      (node->isTerminal() ? count.terminals : count.components) += isPhase ? 0 : 1;
     } else if (const Wire* wire = editor_->diagram().wire(id)) {
       ++count.wires;
       count.bentWires += wire->bends.empty() ? 0 : 1;
@@ -223,6 +235,14 @@ Pane::Selected Pane::selected() const {
 
 void Pane::enableActions() {
   const Selected count = selected();
+  const bool isOfPhases = editor_->diagram().isOfPhases;
+  for (const auto& [name, text] : {std::pair("addBlock", isOfPhases ? tr("Add Phase") : tr("Add &Block…")),
+                                   std::pair("addWire", isOfPhases ? tr("Add Arro&w…") : tr("Add &Wire…"))}) {
+    auto* action = findChild<QAction*>(name);
+    action->setText(text);
+    action->setToolTip(
+        QStringLiteral("%1 (%2)").arg(action->iconText(), action->shortcut().toString(QKeySequence::NativeText)));
+  }
   for (const auto& [action, condition] : conditions_) {
     action->setEnabled(editor_->focus().level() && (!condition || condition(count)));
   }
@@ -235,14 +255,15 @@ void Pane::showMenu(QPoint position) {
   static const QList<QStringList> forItems{
       {"openComponent", "rename", "portUp", "portDown", "addBlockAfter", "addWire"},
       {"cut", "copy", "duplicate", "delete"},
-      {"group", "ungroup", "makeUnique", "saveToLibrary"},
+      {"changeType", "group", "ungroup", "makeUnique", "saveToLibrary"},
       {"flip", "removeBends", "alignLeft", "alignTop", "distributeHorizontally", "distributeVertically"}};
   static const QList<QStringList> forWires{{"addBlock", "removeBends"}, {"delete"}};
   const Selected count = selected();
   auto* menu = new QMenu(this);
   menu->setObjectName("canvasMenu");
   menu->setAttribute(Qt::WA_DeleteOnClose);
-  for (const QStringList& section : count.boxes() > 0 ? forItems : count.wires > 0 ? forWires : forNothing) {
+  const QList<QStringList>& withoutBoxes = count.wires > 0 ? forWires : forNothing;
+  for (const QStringList& section : count.boxes() > 0 ? forItems : withoutBoxes) {
     for (const QString& name : section) {
       if (auto* action = window()->findChild<QAction*>(name); action && action->isEnabled()) {
         menu->addAction(action);

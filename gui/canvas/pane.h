@@ -38,12 +38,13 @@ private:
   /// How many of each kind of item are selected.
   struct Selected {
     int components = 0;
+    int phases = 0;
     int terminals = 0;
     int notes = 0;
     int wires = 0;
     int bentWires = 0;
 
-    [[nodiscard]] int boxes() const { return components + terminals + notes; }
+    [[nodiscard]] int boxes() const { return components + phases + terminals + notes; }
   };
   using Condition = std::function<bool(const Selected&)>;
 

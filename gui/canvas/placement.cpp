@@ -1,8 +1,10 @@
 #include "canvas/placement.h"
 
+#include "model/graph.h"
+
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <map>
 
 namespace devs::gui::canvas {
 namespace {
@@ -10,123 +12,70 @@ namespace {
 constexpr double columnGap = 70;
 constexpr double rowGap = 50;
 
-/// Arranges the unplaced components in columns, so that every wire but a feedback runs from left to right.
-class Layering {
-public:
-  explicit Layering(Diagram& diagram)
-      : diagram_(diagram), leaving_(diagram.nodes.size()), entering_(diagram.nodes.size()),
-        column_(diagram.nodes.size()) {
-    for (const Wire& wire : diagram.wires) {
-      if (takesPart(wire.from.node) && takesPart(wire.to.node) && wire.from.node != wire.to.node) {
-        leaving_[wire.from.node].push_back(&wire);
-        entering_[wire.to.node].push_back(&wire);
+bool needsPlace(const Node& node) { return !node.placed && !node.isTerminal(); }
+
+/// For each node, the column that puts it to the right of all that feeds it, feedback aside.
+std::vector<std::size_t> columnsOf(const Diagram& diagram) {
+  std::vector<model::Graph::Edge> edges;
+  std::vector<std::vector<std::size_t>> feeders(diagram.nodes.size());
+  for (const Wire& wire : diagram.wires) {
+    if (needsPlace(diagram.nodes[wire.from.node]) && needsPlace(diagram.nodes[wire.to.node])) {
+      edges.emplace_back(wire.from.node, wire.to.node);
+      feeders[wire.to.node].push_back(wire.from.node);
+    }
+  }
+  // Counted from 1, so that a feeder that has none yet, and so closes a loop, counts for nothing.
+  std::vector<std::size_t> columns(diagram.nodes.size());
+  std::vector<model::Graph::Node> order = model::Graph(columns.size(), edges).walk().postOrder;
+  std::ranges::reverse(order);
+  for (const std::size_t node : order) {
+    std::size_t after = 0;
+    for (const std::size_t feeder : feeders[node]) {
+      after = std::max(after, columns[feeder]);
+    }
+    columns[node] = after + 1;
+  }
+  return columns;
+}
+
+/// A long chain wraps into bands and a tall column into several, so that the whole stays near a screen's shape.
+void placeInColumns(Diagram& diagram, QPointF origin) {
+  const std::vector<std::size_t> columnOf = columnsOf(diagram);
+  std::map<std::size_t, std::vector<std::size_t>> columns;
+  for (std::size_t node = 0; node < columnOf.size(); ++node) {
+    if (needsPlace(diagram.nodes[node])) {
+      columns[columnOf[node]].push_back(node);
+    }
+  }
+  std::vector<std::optional<PinRef>> feeds(columnOf.size());
+  for (const Wire& wire : diagram.wires) {
+    if (!feeds[wire.to.node] && columnOf[wire.from.node] < columnOf[wire.to.node]) {
+      feeds[wire.to.node] = wire.from;
+    }
+  }
+  const std::size_t most = std::max<std::size_t>(8, static_cast<std::size_t>(2 * std::sqrt(columnOf.size())));
+  QRectF band(origin, QSizeF(0, 0));
+  std::size_t columnsInBand = 0;
+  for (auto& [column, nodes] : columns) {
+    // In the order of the pins that feed them, so that their wires do not cross.
+    std::ranges::stable_sort(nodes, {},
+                             [&](std::size_t node) { return feeds[node] ? diagram.position(*feeds[node]).y() : 0; });
+    for (std::size_t first = 0; first < nodes.size(); first += most) {
+      if (columnsInBand == most) {
+        band = QRectF(QPointF(origin.x(), band.bottom() + 2 * rowGap), QSizeF(0, 0));
+        columnsInBand = 0;
       }
-    }
-  }
-
-  void place(QPointF origin) {
-    const std::vector<std::size_t> order = flowOrder();
-    // A long chain wraps into bands and a tall column into several, so that the whole stays near a screen's shape.
-    const auto side = static_cast<std::size_t>(std::sqrt(order.size()));
-    const std::size_t perBand = std::max<std::size_t>(8, 2 * side);
-    const std::size_t perColumn = std::max<std::size_t>(8, 3 * side / 2);
-    QPointF corner = origin;
-    double bottom = origin.y();
-    std::size_t inBand = 0;
-    for (std::vector<std::size_t>& column : columns(order)) {
-      std::ranges::stable_sort(column, {}, [&](std::size_t node) { return wantedTop(node).value_or(bottom); });
-      for (std::size_t first = 0; first < column.size(); first += perColumn) {
-        if (inBand++ == perBand) {
-          corner = {origin.x(), bottom + 2 * rowGap};
-          inBand = 1;
-        }
-        const auto part = std::span(column).subspan(first, std::min(perColumn, column.size() - first));
-        const QRectF used = stack(part, corner, column.size() <= perColumn);
-        corner.setX(used.right() + columnGap);
-        bottom = std::max(bottom, used.bottom());
+      QPointF corner = columnsInBand == 0 ? band.topLeft() : band.topRight() + QPointF(columnGap, 0);
+      for (const std::size_t node : std::span(nodes).subspan(first, std::min(most, nodes.size() - first))) {
+        QRectF& box = diagram.nodes[node].box;
+        box.moveTopLeft(corner);
+        corner.setY(box.bottom() + rowGap);
+        band |= box;
       }
+      ++columnsInBand;
     }
   }
-
-private:
-  [[nodiscard]] bool takesPart(std::size_t node) const {
-    return !diagram_.nodes[node].placed && !diagram_.nodes[node].isTerminal();
-  }
-
-  /// The reverse of the order in which a depth-first walk from the sources finishes with the nodes.
-  [[nodiscard]] std::vector<std::size_t> flowOrder() const {
-    std::vector<std::size_t> order;
-    std::vector<bool> seen(leaving_.size());
-    std::vector<std::pair<std::size_t, std::size_t>> trail;
-    for (const bool sourcesOnly : {true, false}) {
-      for (std::size_t start = 0; start < seen.size(); ++start) {
-        if (takesPart(start) && !seen[start] && (!sourcesOnly || entering_[start].empty())) {
-          seen[start] = true;
-          trail.emplace_back(start, 0);
-        }
-        while (!trail.empty()) {
-          auto& [node, next] = trail.back();
-          if (next == leaving_[node].size()) {
-            order.push_back(node);
-            trail.pop_back();
-          } else if (const std::size_t target = leaving_[node][next++]->to.node; !seen[target]) {
-            seen[target] = true;
-            trail.emplace_back(target, 0);
-          }
-        }
-      }
-    }
-    std::ranges::reverse(order);
-    return order;
-  }
-
-  std::vector<std::vector<std::size_t>> columns(const std::vector<std::size_t>& order) {
-    std::vector<bool> ranked(column_.size());
-    for (const std::size_t node : order) {
-      for (const Wire* wire : entering_[node]) {
-        if (ranked[wire->from.node]) {
-          column_[node] = std::max(column_[node], column_[wire->from.node] + 1);
-        }
-      }
-      ranked[node] = true;
-    }
-    std::vector<std::vector<std::size_t>> all;
-    for (std::size_t node = 0; node < column_.size(); ++node) {
-      if (ranked[node]) {
-        all.resize(std::max(all.size(), column_[node] + 1));
-        all[column_[node]].push_back(node);
-      }
-    }
-    return all;
-  }
-
-  /// The top that makes the node's first wire from the column before it straight.
-  [[nodiscard]] std::optional<double> wantedTop(std::size_t node) const {
-    for (const Wire* wire : entering_[node]) {
-      if (column_[wire->from.node] + 1 == column_[node]) {
-        return diagram_.position(wire->from).y() - diagram_.pin(wire->to).offset.y();
-      }
-    }
-    return std::nullopt;
-  }
-
-  QRectF stack(std::span<const std::size_t> nodes, QPointF corner, bool straighten) {
-    QRectF used;
-    double top = corner.y();
-    for (const std::size_t node : nodes) {
-      QRectF& box = diagram_.nodes[node].box;
-      box.moveTopLeft({corner.x(), straighten ? std::max(top, wantedTop(node).value_or(top)) : top});
-      top = box.bottom() + rowGap;
-      used |= box;
-    }
-    return used;
-  }
-
-  Diagram& diagram_;
-  std::vector<std::vector<const Wire*>> leaving_;
-  std::vector<std::vector<const Wire*>> entering_;
-  std::vector<std::size_t> column_;
-};
+}
 
 /// Each goes level with the first component that it is wired to, keeping the order of the ports.
 void placeTerminals(Diagram& diagram, NodeKind kind, const QRectF& components) {
@@ -166,7 +115,7 @@ void placeUnplaced(Diagram& diagram) {
   for (const NoteBox& note : diagram.notes) {
     taken |= note.box;
   }
-  Layering(diagram).place(taken.isNull() ? QPointF() : snapped(taken.bottomLeft() + QPointF(0, rowGap)));
+  placeInColumns(diagram, taken.isNull() ? QPointF() : snapped(taken.bottomLeft() + QPointF(0, rowGap)));
 
   QRectF components;
   for (const Node& node : diagram.nodes) {

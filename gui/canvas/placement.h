@@ -5,7 +5,8 @@
 namespace devs::gui::canvas {
 
 /// Lays out the nodes that the model gives no position: components in columns that follow the wires, under
-/// whatever is placed already, and terminals at the sides. It takes about linear time, so any file opens at once.
+/// whatever is placed already, and terminals at the sides. Unlike Graphviz, it is quick enough to run as any file
+/// opens.
 void placeUnplaced(Diagram& diagram);
 
 /// The first place at or below `wanted` where it is clear of every node and note.

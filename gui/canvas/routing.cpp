@@ -1,4 +1,5 @@
 #include "canvas/routing.h"
+#include "canvas/phases.h"
 
 #include <algorithm>
 #include <cmath>
@@ -288,7 +289,11 @@ void routeSome(Diagram& diagram, const std::function<bool(const Wire&)>& wanted)
   Router router(diagram);
   std::vector<Wire*> waiting;
   for (Wire& wire : diagram.wires) {
-    wanted(wire) ? waiting.push_back(&wire) : router.occupy(wire);
+    if (wanted(wire)) {
+      waiting.push_back(&wire);
+    } else {
+      router.occupy(wire);
+    }
   }
   // Wires with no choice go first, then short ones, which have the least.
   std::ranges::stable_sort(waiting, {}, [&](const Wire* wire) {
@@ -308,6 +313,10 @@ void routeWires(Diagram& diagram) {
 
 void rerouteWires(Diagram& diagram, const std::function<bool(const Wire&)>& moved) {
   constexpr std::size_t wiresInAFrame = 100;
+  if (diagram.isOfPhases) {
+    curveArrows(diagram);
+    return;
+  }
   diagram.wires.size() <= wiresInAFrame ? routeWires(diagram) : routeSome(diagram, moved);
 }
 

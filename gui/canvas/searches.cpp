@@ -53,7 +53,7 @@ Picker::Choice pinChoice(const Diagram& diagram, PinRef pin, std::function<void(
   if (node.isTerminal()) {
     detail = node.kind == NodeKind::Input ? "input of this level" : "output of this level";
   }
-  return {spelling(diagram.end(pin)), detail, {}, std::move(take)};
+  return {formatPin(diagram.end(pin)), detail, {}, std::move(take)};
 }
 
 bool canAttach(const Editor& editor, const std::string& type, const Attachment& attachment) {
@@ -68,7 +68,8 @@ bool canAttach(const Editor& editor, const std::string& type, const Attachment& 
 Picker::Choice terminalChoice(Editor& editor, Side side, QPointF at, std::optional<PinRef> pin) {
   const bool input = side == Side::Input;
   const std::optional<model::End> end = pin ? std::optional(editor.diagram().end(*pin)) : std::nullopt;
-  const std::string name = freshPortName(editor, end ? end->port : input ? "in" : "out");
+  const std::string plainName = input ? "in" : "out";
+  const std::string name = freshPortName(editor, end ? end->port : plainName);
   const QPointF corner = at - QPointF(input ? 60 : 0, rowHeight / 2);
   return {input ? "Input port" : "Output port", "This level", icon(input ? "port-input" : "port-output"),
           [=, &editor] { addTerminal(editor, side, name, corner, end); }};
@@ -121,7 +122,7 @@ Picker::Search targetSearch(Editor& editor, PinRef source) {
   const Diagram& diagram = editor.diagram();
   std::vector<PinRef> pins = pinsThat(diagram, false);
   for (const Wire& wire : diagram.wires) {
-    if (wire.from == source) {
+    if (wire.from == source && !diagram.isOfPhases) {
       std::erase(pins, wire.to);
     }
   }
@@ -160,7 +161,7 @@ Picker::Search itemSearch(Editor& editor, std::function<void()> onSelected) {
     }
   }
   for (const Wire& wire : diagram.wires) {
-    offer(spelling(diagram.end(wire.from)) + " → " + spelling(diagram.end(wire.to)), "wire", wire.id);
+    offer(formatPin(diagram.end(wire.from)) + " → " + formatPin(diagram.end(wire.to)), "wire", wire.id);
   }
   for (const NoteBox& note : diagram.notes) {
     offer(note.text.simplified(), "note", note.id);

@@ -3,7 +3,8 @@
 #include "debugger/wording.h"
 #include "document/document.h"
 #include "document/focus.h"
-#include "simulation/breakpoint_watch.h"
+#include "model/address.h"
+#include "session/breakpoint_watch.h"
 
 #include <QComboBox>
 #include <QFormLayout>
@@ -21,11 +22,12 @@ bool isSameBreakpoint(const model::Breakpoint& left, const model::Breakpoint& ri
 
 /// What can be told with no run. The rest is reported when one starts.
 QString formProblem(const model::Breakpoint& breakpoint) {
-  const bool hasPort = breakpoint.address.find('.') != std::string::npos;
-  if (breakpoint.kind == "message" && !(breakpoint.address.starts_with('/') && hasPort)) {
+  const std::optional<model::Address> address = model::Address::parse(breakpoint.address);
+  const bool hasPath = address && address->hasPath;
+  if (breakpoint.kind == "message" && (!hasPath || address->name.empty())) {
     return BreakpointsPanel::tr("Give a path and a port, such as /station.in.");
   }
-  if (breakpoint.kind != "message" && (!breakpoint.address.starts_with('/') || hasPort)) {
+  if (breakpoint.kind != "message" && (!hasPath || !address->name.empty())) {
     return BreakpointsPanel::tr("Give an atomic's path, such as /station, or select it on the canvas.");
   }
   if (breakpoint.kind == "condition" && breakpoint.condition.empty()) {
@@ -36,6 +38,33 @@ QString formProblem(const model::Breakpoint& breakpoint) {
     return BreakpointsPanel::tr("Give internal, external or confluent, or nothing for any transition.");
   }
   return {};
+}
+
+std::optional<model::Breakpoint> breakpointOnSelection(const Document& document, const Focus& focus) {
+  if (focus.path().empty() || focus.selection().size() != 1) {
+    return std::nullopt;
+  }
+  if (const model::Component* component = focus.selectedComponent()) {
+    if (document.outline(*focus.level(), *component).kind == Outline::Kind::Coupled) {
+      return std::nullopt;
+    }
+    return model::Breakpoint{
+        .kind = "transition", .address = model::Address::of(focus.selectedPath()).format(), .isPersonal = true};
+  }
+  const model::StateDiagram diagram = focus.level()->diagram.value_or(model::StateDiagram());
+  const std::string address = model::Address::of(focus.path()).format();
+  if (const auto phase = std::ranges::find(diagram.phases, focus.selection().front(), &model::Phase::id);
+      phase != diagram.phases.end()) {
+    return model::Breakpoint{.kind = "phase", .address = address, .condition = phase->name, .isPersonal = true};
+  }
+  const auto arrow = std::ranges::find(diagram.arrows, focus.selection().front(), &model::Arrow::id);
+  if (arrow == diagram.arrows.end()) {
+    return std::nullopt;
+  }
+  return model::Breakpoint{.kind = "arrow",
+                           .address = address,
+                           .condition = std::to_string(arrow - diagram.arrows.begin() + 1),
+                           .isPersonal = true};
 }
 
 } // namespace
@@ -120,18 +149,19 @@ void BreakpointsPanel::suggestAddress() {
   if (component == nullptr) {
     return;
   }
-  std::string address = focus_.pathOf(component->name);
+  model::Address address = model::Address::of(focus_.selectedPath());
   if (kind_->currentData() == "message") {
     const Ports ports = document_.outline(*focus_.level(), *component).ports;
     if (const auto& names = ports.inputs.empty() ? ports.outputs : ports.inputs; !names.empty()) {
-      address += "." + names.front();
+      address.name = names.front();
     }
   }
-  address_->setText(QString::fromStdString(address));
+  address_->setText(QString::fromStdString(address.format()));
 }
 
 void BreakpointsPanel::showKind() {
-  const QStringList examples{tr("any; or internal, external, …"), tr("any; or value > 3"), "waiting > 10"};
+  const QStringList examples{tr("any; or internal, external, …"), tr("any; or value > 3 and busy == 1"),
+                             "waiting > 10"};
   address_->setPlaceholderText(kind_->currentData() == "message" ? "/station.in" : "/station");
   condition_->setPlaceholderText(examples.at(kind_->currentIndex()));
   condition_->clear();
@@ -145,14 +175,16 @@ void BreakpointsPanel::showInForm(int row) {
     const model::Breakpoint& breakpoint = document_.model().breakpoints.at(row);
     kind_->setCurrentIndex(std::max(0, kind_->findData(QString::fromStdString(breakpoint.kind))));
     address_->setText(QString::fromStdString(breakpoint.address));
-    condition_->setText(QString::fromStdString(breakpoint.condition));
+    const bool isInForm = kind_->currentData() == QString::fromStdString(breakpoint.kind);
+    condition_->setText(isInForm ? QString::fromStdString(breakpoint.condition) : QString());
   }
 }
 
 void BreakpointsPanel::add() {
   const model::Breakpoint breakpoint{.kind = kind_->currentData().toString().toStdString(),
                                      .address = address_->text().trimmed().toStdString(),
-                                     .condition = condition_->text().trimmed().toStdString()};
+                                     .condition = condition_->text().trimmed().toStdString(),
+                                     .isPersonal = true};
   problem_->setText(formProblem(breakpoint));
   problem_->setHidden(problem_->text().isEmpty());
   if (!problem_->isHidden()) {
@@ -173,12 +205,11 @@ void BreakpointsPanel::removeCurrent() {
 }
 
 QString BreakpointsPanel::toggleOnSelection() {
-  const model::Component* component = focus_.selectedComponent();
-  if (component == nullptr || focus_.path().empty() ||
-      document_.outline(*focus_.level(), *component).kind == Outline::Kind::Coupled) {
-    return tr("Select one atomic first.");
+  const std::optional<model::Breakpoint> onSelection = breakpointOnSelection(document_, focus_);
+  if (!onSelection) {
+    return focus_.isInDiagram() ? tr("Select one phase or arrow first.") : tr("Select one atomic first.");
   }
-  const model::Breakpoint breakpoint{.kind = "transition", .address = focus_.pathOf(component->name)};
+  const model::Breakpoint& breakpoint = *onSelection;
   bool removed = false;
   document_.edit(tr("Toggle Breakpoint"), [&](model::Model& model) {
     removed = std::erase_if(model.breakpoints, std::bind_front(isSameBreakpoint, breakpoint)) > 0;

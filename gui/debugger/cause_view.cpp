@@ -2,8 +2,6 @@
 
 #include "debugger/wording.h"
 
-#include <QHeaderView>
-
 namespace devs::gui {
 namespace {
 
@@ -25,26 +23,35 @@ QString causeText(const Network& network, const Cause& cause) {
     text = CauseView::tr("%1 ran %2").arg(path, kindText(cause.transition));
     break;
   }
-  return cause.deadlineSet ? CauseView::tr("%1, next due at %2").arg(text, timeText(network, *cause.deadlineSet))
-                           : text;
+  if (!cause.port.empty()) {
+    text = CauseView::tr("%1, and set %2 to %3").arg(text, port, cause.value.isNone() ? "nil" : valueText(cause.value));
+  }
+  if (cause.deadlineSet) {
+    text = CauseView::tr("%1, next due at %2").arg(text, timeText(network, *cause.deadlineSet));
+  }
+  if (!cause.tie.order.empty()) {
+    text += QStringLiteral(": %1.").arg(QString::fromStdString(describeOrder(cause.tie)));
+  }
+  return cause.byTimeOutAlone ? text + CauseView::tr(" The message was sent before its input was read.") : text;
 }
 
 } // namespace
 
 CauseView::CauseView(RunController& run) : run_(run) {
   setObjectName("causes");
-  setHeaderLabels({tr("Time"), tr("Round"), tr("Each row happened because of the next")});
-  header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-  setRootIsDecorated(false);
-  setIndentation(10);
-  setUniformRowHeights(true);
-  setExpandsOnDoubleClick(false);
-  connect(this, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* item) {
+  setAccessibleName(tr("Causes"));
+  setWordWrap(true);
+  setTextElideMode(Qt::ElideNone);
+  setResizeMode(Adjust);
+  setAlternatingRowColors(true);
+  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  setVerticalScrollMode(ScrollPerPixel);
+  connect(this, &QListWidget::currentItemChanged, this, [this](const QListWidgetItem* item) {
     if (const Cause* cause = causeAt(item)) {
       Q_EMIT picked(cause->moment, cause->component);
     }
   });
-  connect(this, &QTreeWidget::itemActivated, this, [this](const QTreeWidgetItem* item) {
+  connect(this, &QListWidget::itemActivated, this, [this](const QListWidgetItem* item) {
     if (const Cause* cause = causeAt(item)) {
       Cause first = *cause;
       first.others.clear();
@@ -53,7 +60,7 @@ CauseView::CauseView(RunController& run) : run_(run) {
   });
   const auto forget = [this] {
     task_.reset();
-    showNote(tr("Select an event in the log."));
+    showNote(tr("Select an event in the log, or double-click a variable under At this moment."));
   };
   forget();
   connect(&run, &RunController::cleared, this, forget);
@@ -65,6 +72,11 @@ void CauseView::explain(const LogEntry& entry) {
   search([entry](Replay& replay) { return explainEntry(replay, entry, linksAtOnce); });
 }
 
+void CauseView::explainValue(ComponentId atomic, const std::string& variable, Moment moment) {
+  showNote(tr("Looking back…"));
+  search([=](Replay& replay) { return explainVariable(replay, atomic, variable, moment, linksAtOnce); });
+}
+
 template <class Job> void CauseView::search(Job job) {
   task_ = run_.replay(std::move(job), [this](const std::vector<Cause>& chain) { showChain(chain); });
   connect(task_.get(), &ReplayTask::failed, this, &CauseView::showNote);
@@ -74,50 +86,49 @@ void CauseView::showNote(const QString& note) {
   const QSignalBlocker quiet(this);
   clear();
   causes_.clear();
-  addTopLevelItem(new QTreeWidgetItem({{}, {}, note}));
+  addItem(note);
 }
 
 void CauseView::showChain(const std::vector<Cause>& chain) {
   const QSignalBlocker quiet(this);
   clear();
   causes_.clear();
+  const Network& network = *run_.frame().network;
+  const auto dated = [&](const Cause& cause, const QString& text) {
+    return tr("Time %1\n%2").arg(momentText(network, cause.moment), text);
+  };
   for (const Cause& cause : chain) {
-    QTreeWidgetItem* item = itemFor(cause);
-    addTopLevelItem(item);
+    // They are no earlier than the cause that is followed, so they go above it.
     for (const Cause& other : cause.others) {
-      QTreeWidgetItem* child = itemFor(other);
-      child->setText(2, tr("and %1").arg(child->text(2)));
-      child->setForeground(2, color(Role::MutedText));
-      item->addChild(child);
+      addCause(other, dated(other, tr("in part because %1").arg(causeText(network, other))))
+          ->setForeground(color(Role::MutedText));
+    }
+    const QString text = causeText(network, cause);
+    QListWidgetItem* item = addCause(cause, dated(cause, &cause == &chain.front() ? text : tr("because %1").arg(text)));
+    if (cause.kind == Cause::Kind::Transition) {
+      item->setForeground(color(kindRole(cause.transition)));
+    }
+    if (cause.tie.lateRound) {
+      addCause(cause, QString::fromStdString(describeLateInput(network, cause.component, *cause.tie.lateRound)))
+          ->setBackground(color(Role::Note));
     }
   }
   if (const Cause& last = chain.back(); last.kind == Cause::Kind::Transition || last.kind == Cause::Kind::Message) {
-    QTreeWidgetItem* more = itemFor(last);
-    more->setText(0, {});
-    more->setText(1, {});
-    more->setText(2, tr("Double-click to go further back"));
-    more->setForeground(2, color(Role::Accent));
-    addTopLevelItem(more);
+    addCause(last, tr("Double-click to go further back"))->setForeground(color(Role::Accent));
   }
-  expandAll();
   scrollToTop();
 }
 
-QTreeWidgetItem* CauseView::itemFor(const Cause& cause) {
-  const Network& network = *run_.frame().network;
-  auto* item = new QTreeWidgetItem(
-      {timeText(network, cause.moment.time), QString::number(cause.moment.round), causeText(network, cause)});
-  item->setToolTip(2, plainToolTip(item->text(2)));
-  if (cause.kind == Cause::Kind::Transition) {
-    item->setForeground(2, color(kindRole(cause.transition)));
-  }
-  item->setData(0, Qt::UserRole, static_cast<int>(causes_.size()));
+QListWidgetItem* CauseView::addCause(const Cause& cause, const QString& text) {
+  // A record is one long word, unless a line may end after a comma.
+  auto* item = new QListWidgetItem(QString(text).replace(QStringLiteral(",\""), QStringLiteral(", \"")), this);
+  item->setData(Qt::UserRole, static_cast<int>(causes_.size()));
   causes_.push_back(cause);
   return item;
 }
 
-const Cause* CauseView::causeAt(const QTreeWidgetItem* item) const {
-  const QVariant index = item != nullptr ? item->data(0, Qt::UserRole) : QVariant();
+const Cause* CauseView::causeAt(const QListWidgetItem* item) const {
+  const QVariant index = item != nullptr ? item->data(Qt::UserRole) : QVariant();
   return index.isValid() ? &causes_.at(index.toInt()) : nullptr;
 }
 

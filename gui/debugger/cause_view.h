@@ -1,19 +1,22 @@
 #pragma once
 
-#include "simulation/explanation.h"
+#include "session/explanation.h"
+#include "simulation/replay_task.h"
+#include "simulation/run_controller.h"
 
-#include <QTreeWidget>
+#include <QListWidget>
 
 namespace devs::gui {
 
 /// Answers "Why?": the chain of messages and deadlines behind an event, latest first.
-class CauseView : public QTreeWidget {
+class CauseView : public QListWidget {
   Q_OBJECT
 
 public:
   explicit CauseView(RunController& run);
 
   void explain(const LogEntry& entry);
+  void explainValue(ComponentId atomic, const std::string& variable, Moment moment);
 
 Q_SIGNALS:
   void picked(devs::Moment moment, devs::ComponentId component);
@@ -22,8 +25,8 @@ private:
   template <class Job> void search(Job job);
   void showChain(const std::vector<Cause>& chain);
   void showNote(const QString& note);
-  QTreeWidgetItem* itemFor(const Cause& cause);
-  [[nodiscard]] const Cause* causeAt(const QTreeWidgetItem* item) const;
+  QListWidgetItem* addCause(const Cause& cause, const QString& text);
+  [[nodiscard]] const Cause* causeAt(const QListWidgetItem* item) const;
 
   RunController& run_;
   /// Each item holds an index into this.

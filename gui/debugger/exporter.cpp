@@ -6,7 +6,7 @@
 #include "document/document.h"
 #include "document/saving.h"
 #include "simulation/run_controller.h"
-#include "trace/input_csv.h"
+#include "trace/journal.h"
 
 #include <QFileInfo>
 #include <QHBoxLayout>
@@ -95,6 +95,11 @@ void Exporter::start(const ExportRequest& request) {
   progress_->setRange(0, progressNotches);
   progress_->setValue(0);
   show();
+}
+
+bool Exporter::mayAbandon() {
+  return !task_ || dialogs_.ask(tr("Export Under Way"), tr("An export is not finished. Quit, and write no file?"),
+                                {tr("Quit"), tr("Keep Exporting")}) == 0;
 }
 
 void Exporter::end() {

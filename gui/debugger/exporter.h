@@ -1,6 +1,7 @@
 #pragma once
 
-#include "simulation/trace_export.h"
+#include "session/trace_export.h"
+#include "simulation/replay_task.h"
 
 #include <QWidget>
 
@@ -25,6 +26,8 @@ public:
   /// Asks for the columns first.
   void exportTable();
   void saveJournal();
+  /// Asks, if an export is under way.
+  bool mayAbandon();
 
 Q_SIGNALS:
   void notice(const QString& text);

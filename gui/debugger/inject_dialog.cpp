@@ -35,16 +35,18 @@ QComboBox* componentChoice(const Focus& focus) {
       choice->addItem(QString::fromStdString(focus.path()));
     }
     for (const model::Component& component : level->components) {
-      choice->addItem(QString::fromStdString(focus.pathOf(component.name)));
-    }
-    if (const model::Component* selected = focus.selectedComponent()) {
-      choice->setCurrentIndex(choice->findText(QString::fromStdString(focus.pathOf(selected->name))));
+      const bool isChosen = &component == focus.selectedComponent() && !focus.member().empty();
+      const IndexedName name{component.name, isChosen ? focus.member() : Indices(component.sizes().size(), 1)};
+      choice->addItem(QString::fromStdString(focus.pathOf(name.format())));
+      if (&component == focus.selectedComponent()) {
+        choice->setCurrentIndex(choice->count() - 1);
+      }
     }
   }
   return choice;
 }
 
-[[noreturn]] void refuseInput(const QString& reason) { throw std::invalid_argument(reason.toStdString()); }
+[[noreturn]] void rejectInput(const QString& reason) { throw std::invalid_argument(reason.toStdString()); }
 
 } // namespace
 
@@ -116,12 +118,13 @@ void InjectDialog::listPorts() {
 Moment InjectDialog::readMoment() const {
   const Frame& frame = run_.frame();
   const QString typed = time_->text().trimmed();
-  const Ticks time = typed.isEmpty() ? frame.cursor.time : readTypedTime(typed, frame.network->resolution());
+  const Ticks time = typed.isEmpty() ? frame.cursor.time
+                                     : readTypedTime(typed, frame.network->resolution(), frame.network->calendar());
   if (time < frame.cursor.time) {
-    refuseInput(tr("Time %1 has passed. Step back to it first.").arg(typed));
+    rejectInput(tr("Time %1 has passed. Step back to it first.").arg(typed));
   }
   if (time > std::min(frame.until, tooFar - 1)) {
-    refuseInput(tr("The run ends before time %1.").arg(typed));
+    rejectInput(tr("The run ends before time %1.").arg(typed));
   }
   return {.time = time, .round = time == frame.cursor.time ? frame.cursor.round + 1 : 1};
 }
@@ -129,16 +132,16 @@ Moment InjectDialog::readMoment() const {
 Input InjectDialog::readInput() const {
   const NetworkPtr& network = run_.frame().network;
   if (!network || run_.state() == RunState::Running) {
-    refuseInput(tr("The run has not started yet."));
+    rejectInput(tr("The run has not started yet."));
   }
   const QString path = component_->currentText().trimmed();
   const auto id = network->find(path.toStdString());
   if (!id) {
-    refuseInput(tr("There is no component '%1'. A path looks like /shop/door.").arg(path));
+    rejectInput(tr("There is no component '%1'. A path looks like /shop/door.").arg(path));
   }
   const auto port = network->findPort(*id, Side::Input, port_->currentData().toString().toStdString());
   if (!port) {
-    refuseInput(tr("'%1' has no input and no live parameter.").arg(path));
+    rejectInput(tr("'%1' has no input and no live parameter.").arg(path));
   }
   Input input{.moment = readMoment(), .port = *port, .value = readTypedMessage(value_->text())};
   if (port->side == Side::Parameter) {

@@ -10,7 +10,6 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
-#include <QSplitter>
 
 namespace devs::gui {
 namespace {
@@ -31,6 +30,7 @@ const std::vector<EventChoice>& eventChoices() {
                                                 {"External", {External}},
                                                 {"Confluent", {Confluent}},
                                                 {"State changes", {State}},
+                                                {"Added and removed", {Added, Removed}},
                                                 {"Printed lines", {LogEvent()}}};
   return choices;
 }
@@ -48,42 +48,29 @@ QLineEdit* filterField(const QString& objectName, const QString& placeholder, co
 
 } // namespace
 
-LogPanel::LogPanel(RunController& run, Focus& focus)
-    : run_(run), focus_(focus), log_(new EventLog(run, this)), view_(new LogView(*log_, run)),
-      causes_(new CauseView(run)),
+LogPanel::LogPanel(RunController& run, Focus& focus, CauseView& causes)
+    : run_(run), focus_(focus), log_(new EventLog(run, this)), view_(new LogView(*log_, run)), causes_(&causes),
       component_(filterField("logComponent", tr("Component"), tr("A path such as /line, or any part of one"))),
       events_(new QComboBox), text_(filterField("logText", tr("Name or value"), tr("Text within a name or a value"))),
       count_(plainLabel("logCount", "muted")), why_(new QPushButton(tr("Why?"))) {
-  auto* splitter = new QSplitter;
-  splitter->addWidget(view_);
-  splitter->addWidget(causes_);
-  splitter->setChildrenCollapsible(false);
-  splitter->setSizes({1000, 900});
-  causes_->hide();
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(0, 0, 0, 0);
   layout->setSpacing(0);
   layout->addLayout(makeFilterRow());
-  layout->addWidget(splitter, 1);
+  layout->addWidget(view_, 1);
 
   connect(log_, &EventLog::changed, this, &LogPanel::showCount);
   connect(&run, &RunController::stateChanged, this, &LogPanel::showCount);
   connect(view_, &LogView::picked, this, [this] {
     const LogEntry entry = *view_->selected();
     goTo(entry.moment, entry.model);
-    if (why_->isChecked()) {
+    if (!causes_->visibleRegion().isEmpty()) {
       causes_->explain(entry);
     }
   });
   connect(view_, &LogView::doubleClicked, this, &LogPanel::explainSelected);
   connect(causes_, &CauseView::picked, this, &LogPanel::goTo);
-  connect(&run, &RunController::cleared, this, [this] { why_->setChecked(false); });
-  connect(why_, &QPushButton::toggled, this, [this](bool shown) {
-    causes_->setVisible(shown);
-    if (shown && view_->selected() != nullptr) {
-      causes_->explain(*view_->selected());
-    }
-  });
+  connect(why_, &QPushButton::clicked, this, &LogPanel::explainSelected);
 }
 
 QLayout* LogPanel::makeFilterRow() {
@@ -93,7 +80,6 @@ QLayout* LogPanel::makeFilterRow() {
     events_->addItem(tr(choice.title));
   }
   why_->setObjectName("logWhy");
-  why_->setCheckable(true);
   why_->setToolTip(tr("Walk back through the messages and deadlines that led to the selected event"));
   count_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   connect(component_, &QLineEdit::textChanged, this, &LogPanel::applyFilter);
@@ -111,7 +97,12 @@ QLayout* LogPanel::makeFilterRow() {
   return row;
 }
 
-void LogPanel::explainSelected() { why_->setChecked(true); }
+void LogPanel::explainSelected() {
+  if (view_->selected() != nullptr) {
+    causes_->explain(*view_->selected());
+  }
+  Q_EMIT explained();
+}
 
 void LogPanel::applyFilter() {
   log_->setFilter({.component = component_->text().trimmed(),

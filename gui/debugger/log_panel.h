@@ -15,16 +15,21 @@ class CauseView;
 class Focus;
 class LogView;
 
-/// The event log with its filter, and beside it the answer to "Why?".
+/// The event log with its filter.
 class LogPanel : public QWidget {
   Q_OBJECT
 
 public:
-  LogPanel(RunController& run, Focus& focus);
+  /// `causes` follows the selected row while it is in sight.
+  LogPanel(RunController& run, Focus& focus, CauseView& causes);
 
   EventLog& log() { return *log_; }
   /// Explains the selected row, or says that one is needed.
   void explainSelected();
+
+Q_SIGNALS:
+  /// The causes should be brought into sight.
+  void explained();
 
 private:
   QLayout* makeFilterRow();

@@ -1,6 +1,7 @@
 #include "debugger/log_view.h"
 
 #include "debugger/wording.h"
+#include "theme/shortening.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -20,7 +21,8 @@ Role eventRole(LogEvent event) {
     return Role::Accent;
   }
   // In the order of trace::Event.
-  constexpr std::array roles{Role::Text, Role::Text, Role::Internal, Role::External, Role::Confluent, Role::MutedText};
+  constexpr std::array roles{Role::Text,      Role::Text,      Role::Internal, Role::External,
+                             Role::Confluent, Role::MutedText, Role::Success,  Role::Error};
   return roles.at(static_cast<std::size_t>(*event));
 }
 
@@ -104,11 +106,11 @@ LogView::Cells LogView::cellsOf(const LogEntry& entry) const {
           pathText(network, entry.model),
           entry.event ? QString::fromStdString(std::string(trace::eventName(*entry.event))) : tr("print"),
           QString::fromStdString(entry.name),
-          valueText(entry.value)};
+          valueText(entry.note.empty() ? entry.value : Value(entry.note))};
 }
 
 void LogView::widenColumns(const Cells& cells) {
-  const int widest = 26 * fontMetrics().averageCharWidth();
+  const int widest = 30 * fontMetrics().averageCharWidth();
   for (std::size_t column = 0; column < widths_.size(); ++column) {
     const int width = std::min(widest, fontMetrics().horizontalAdvance(cells.at(column)) + 1) + 2 * cellPadding;
     widths_.at(column) = std::max(widths_.at(column), width);
@@ -123,7 +125,7 @@ void LogView::paintCells(QPainter& painter, const QRect& row, const Cells& cells
     const QRect cell(left + cellPadding, row.top(), width - 2 * cellPadding, row.height());
     painter.setPen(column == eventColumn ? eventInk : ink);
     painter.drawText(cell, Qt::AlignVCenter | Qt::TextSingleLine,
-                     fontMetrics().elidedText(cells.at(column), Qt::ElideRight, cell.width()));
+                     shortenToFit(QFontMetricsF(font()), cells.at(column), cell.width() + 1));
     left += width;
   }
 }
@@ -131,6 +133,9 @@ void LogView::paintCells(QPainter& painter, const QRect& row, const Cells& cells
 QString LogView::emptyText() const {
   if (!run_.frame().network) {
     return tr("Run (F5) or step (F10) to see every event here.");
+  }
+  if (!log_.failure().isEmpty()) {
+    return tr("The log cannot be read: %1").arg(log_.failure());
   }
   if (!log_.isComplete()) {
     return tr("Reading the run…");
@@ -173,7 +178,7 @@ void LogView::paintEvent(QPaintEvent* /*event*/) {
   }
   if (log_.firstRow() == log_.endRow()) {
     painter.setPen(muted);
-    painter.drawText(viewport()->rect(), Qt::AlignCenter, emptyText());
+    painter.drawText(viewport()->rect(), Qt::AlignCenter | Qt::TextWordWrap, emptyText());
   }
 }
 
@@ -197,7 +202,8 @@ void LogView::keyPressEvent(QKeyEvent* event) {
     cells.back() = QString::fromStdString(toText(selected_->value));
     QGuiApplication::clipboard()->setText(QStringList(cells.begin(), cells.end()).join('\t'));
   } else if (event->key() == Qt::Key_Up || event->key() == Qt::Key_Down) {
-    select(selected_ ? selectedRow_ + (event->key() == Qt::Key_Up ? -1 : 1) : log_.rowAfter(cursor_) - 1);
+    const int step = event->key() == Qt::Key_Up ? -1 : 1;
+    select(selected_ ? selectedRow_ + step : log_.rowAfter(cursor_) - 1);
   } else if (event->key() == Qt::Key_Home || event->key() == Qt::Key_End) {
     verticalScrollBar()->triggerAction(event->key() == Qt::Key_Home ? QScrollBar::SliderToMinimum
                                                                     : QScrollBar::SliderToMaximum);

@@ -1,7 +1,11 @@
 #pragma once
 
-#include "simulation/explanation.h"
+#include "session/explanation.h"
+#include "simulation/replay_task.h"
+#include "simulation/run_controller.h"
 
+#include <QElapsedTimer>
+#include <QTimer>
 #include <QTreeWidget>
 
 namespace devs::gui {
@@ -16,10 +20,14 @@ class MomentInspector : public QTreeWidget {
 public:
   MomentInspector(RunController& run, Focus& focus);
 
+Q_SIGNALS:
+  void variableQuestioned(devs::ComponentId atomic, const std::string& name, devs::Moment moment);
+
 private:
   struct Subject {
     ComponentId atomic;
     Moment moment;
+    Ticks time;
 
     bool operator==(const Subject&) const = default;
   };
@@ -29,6 +37,7 @@ private:
   void forget();
   void present(const AtomicRecord& record, Moment moment);
   QTreeWidgetItem* addRow(const QString& name, const QString& text, QTreeWidgetItem* group = nullptr);
+  void addParagraph(const QString& text);
   void addMessages(const QString& title, const std::vector<TransitionRecord::Message>& messages);
   void addState(const AtomicRecord& record);
   void fitHeight();

@@ -3,6 +3,7 @@
 #include "debugger/wording.h"
 #include "document/document.h"
 #include "parameters/value_text.h"
+#include "theme/shortening.h"
 
 #include <QHBoxLayout>
 #include <QLabel>
@@ -17,6 +18,7 @@ namespace {
 /// Rounds a second at each notch of the speed slider. The notch after the last is full speed.
 constexpr std::array notchRates{0.5, 1.0, 2.0, 5.0, 15.0, 100.0, 1000.0, 10'000.0};
 constexpr int fullSpeedNotch = notchRates.size();
+constexpr int slowStartNotch = 2;
 constexpr auto speedSetting = "run/speed";
 
 constexpr int timeSliderNotches = 10'000;
@@ -28,7 +30,7 @@ EndTimeField::EndTimeField(Document& document) : document_(document) {
   setAccessibleName(tr("End time"));
   setPlaceholderText(tr("no end"));
   setToolTip(tr("The run includes the step at this time. With none, it ends when nothing is scheduled."));
-  setFixedWidth(fontMetrics().horizontalAdvance("0000000000"));
+  widenWithText(*this, "0000000");
   connect(this, &QLineEdit::editingFinished, this, &EndTimeField::enter);
   connect(&document, &Document::wasReset, this, &EndTimeField::showModel);
   connect(&document, &Document::changed, this, [this](const Change& change) {
@@ -41,7 +43,7 @@ EndTimeField::EndTimeField(Document& document) : document_(document) {
 
 void EndTimeField::showModel() {
   const std::optional<double> until = document_.model().simulation.until;
-  setText(until ? typedSpelling(*until) : QString());
+  setText(until ? formatForTyping(*until) : QString());
   markInvalid(this, false);
 }
 
@@ -51,7 +53,7 @@ void EndTimeField::enter() {
   }
   std::optional<double> until;
   try {
-    until = readTypedEndTime(text());
+    until = readTypedEndTime(text(), document_.model().simulation.calendar());
   } catch (const std::invalid_argument& error) {
     markInvalid(this, true);
     QToolTip::showText(mapToGlobal(rect().bottomLeft()), plainToolTip(QString::fromUtf8(error.what())), this);
@@ -80,9 +82,60 @@ SpeedControl::SpeedControl(RunController& run)
 
   connect(slider_, &QSlider::valueChanged, this, [this](int notch) {
     QSettings().setValue(speedSetting, notch);
+    isStartingSlowly_ = false;
+    nextNotch_.stop();
     setRealTime(std::nullopt);
   });
+  nextNotch_.setSingleShot(true);
+  connect(&nextNotch_, &QTimer::timeout, this, [this] {
+    showNotch(slider_->value() + 1);
+    followSlowStart();
+  });
+  connect(&run, &RunController::stateChanged, this, &SpeedControl::followSlowStart);
   setRealTime(std::nullopt);
+}
+
+void SpeedControl::expectFirstRun() { isFirstRun_ = true; }
+
+void SpeedControl::run() {
+  if (nextNotch_.isActive()) {
+    showNotch(fullSpeedNotch);
+    return; // Asking it to run as well could take it past a breakpoint that it has just met.
+  }
+  const bool startsSlowly =
+      std::exchange(isFirstRun_, false) && !QSettings().contains(speedSetting) && !secondsPerUnit_;
+  if (startsSlowly) {
+    showNotch(slowStartNotch);
+    Q_EMIT startedSlowly();
+  }
+  // A new run begins with a reset, which must not end the slow start.
+  const bool wasStartingSlowly = std::exchange(isStartingSlowly_, false);
+  run_.run();
+  isStartingSlowly_ = wasStartingSlowly;
+  followSlowStart();
+}
+
+void SpeedControl::showNotch(int notch) {
+  const QSignalBlocker quiet(slider_);
+  slider_->setValue(notch);
+  isStartingSlowly_ = notch < fullSpeedNotch;
+  nextNotch_.stop();
+  setRealTime(secondsPerUnit_);
+}
+
+void SpeedControl::followSlowStart() {
+  if (!isStartingSlowly_) {
+    return;
+  }
+  if (run_.state() == RunState::Running) {
+    if (!nextNotch_.isActive()) {
+      nextNotch_.start(slider_->value() <= slowStartNotch + 1 ? 4000 : 1000);
+    }
+  } else if (run_.state() == RunState::Paused && !run_.outdated()) {
+    nextNotch_.stop();
+  } else {
+    showNotch(fullSpeedNotch);
+  }
 }
 
 void SpeedControl::setRealTime(std::optional<double> secondsPerUnit) {

@@ -4,6 +4,7 @@
 
 #include <QLineEdit>
 #include <QSlider>
+#include <QTimer>
 
 class QLabel;
 
@@ -25,7 +26,8 @@ private:
   Document& document_;
 };
 
-/// Sets the pace from slow motion to full speed, and remembers it between sittings.
+/// Sets the pace from slow motion to full speed, and remembers it between sittings. Until the user has chosen one, a
+/// model's first run starts slowly enough to follow, and then gathers speed.
 class SpeedControl : public QWidget {
   Q_OBJECT
 
@@ -37,15 +39,27 @@ public:
   [[nodiscard]] std::optional<double> realTime() const { return secondsPerUnit_; }
   /// Moves the slider by some notches.
   void shift(int notches);
+  /// Call it for each model that is opened.
+  void expectFirstRun();
+  /// Runs the model. During a slow start, it goes to full speed.
+  void run();
 
 Q_SIGNALS:
   void changed();
+  void startedSlowly();
 
 private:
+  /// Without making it the user's choice.
+  void showNotch(int notch);
+  void followSlowStart();
+
   RunController& run_;
   QSlider* slider_;
   QLabel* label_;
   std::optional<double> secondsPerUnit_;
+  bool isFirstRun_ = true;
+  bool isStartingSlowly_ = false;
+  QTimer nextNotch_;
 };
 
 /// Shows the cursor within what has been run, and moves it.

@@ -72,11 +72,26 @@ void RunNotice::follow() {
     reveal_->hide();
     loop_->hide();
     present(Role::Accent, firstLines(QString::fromStdString(frame.pauseReason)), {});
-    focus_.revealPath(frame.pausePath);
+    if (focus_.path() != frame.pausePath) {
+      focus_.revealPath(frame.pausePath);
+    }
+  } else if (!paused && !frame.remarks.empty() && !run_.outdated()) {
+    showRemarks();
   } else if (!paused && (role_ != Role::Error || !frame.failure || run_.outdated())) {
     hide();
   }
   paused_ = paused;
+}
+
+void RunNotice::showRemarks() {
+  QStringList lines;
+  for (const Remark& remark : run_.frame().remarks) {
+    const QString text = QString::fromStdString(remark.text);
+    lines << text.left(1).toUpper() + text.mid(1) + '.';
+  }
+  reveal_->hide();
+  loop_->hide();
+  present(Role::Warning, tr("The run has finished, with a remark"), firstLines(lines.join('\n')));
 }
 
 void RunNotice::showFailure() {

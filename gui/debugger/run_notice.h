@@ -25,6 +25,7 @@ protected:
 
 private:
   void follow();
+  void showRemarks();
   void showFailure();
   void present(Role role, const QString& title, const QString& message);
   void place();

@@ -30,6 +30,9 @@ QString stateText(const RunController& run) {
 }
 
 QString variantText(const RunVariant& variant) {
+  if (variant.test) {
+    return RunStatus::tr("Test: %1").arg(QString::fromStdString(variant.test->name).left(30)).replace("&", "&&");
+  }
   QStringList parts{RunStatus::tr("Replication %1").arg(variant.replication)};
   for (const model::Parameter& parameter : variant.overrides) {
     parts << QString::fromStdString(parameter.name) + "=" + valueText(parameter.value);
@@ -51,7 +54,8 @@ RunStatus::RunStatus(RunController& run)
   variant_->setObjectName("runVariant");
   variant_->setIcon(icon("dismiss"));
   variant_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-  variant_->setToolTip(tr("Runs reproduce one run of an experiment. Click to run the model as it is saved."));
+  variant_->setToolTip(
+      tr("Runs reproduce a test, or one run of an experiment. Click to run the model as it is saved."));
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins(0, 0, 0, 0);
   for (QWidget* part : std::initializer_list<QWidget*>{variant_, state_, time_, steps_, rate_}) {
@@ -73,7 +77,13 @@ void RunStatus::showFigures() {
   const Frame& frame = run_.frame();
   const bool current = frame.network && !run_.outdated();
   state_->setText(stateText(run_));
-  setSteadyText(time_, current ? tr("Time %1").arg(momentText(*frame.network, frame.cursor)) : QString());
+  QString time;
+  if (current) {
+    const bool isAtRound = frame.shownTime() == frame.cursor.time && (frame.cursor.round > 0 || frame.cursor.time == 0);
+    time = tr("Time %1").arg(isAtRound ? momentText(*frame.network, frame.cursor)
+                                       : timeText(*frame.network, frame.shownTime()));
+  }
+  setSteadyText(time_, time);
   setSteadyText(steps_, current ? tr("Steps %L1").arg(frame.counts.steps) : QString());
   if (!current) {
     setSteadyText(rate_, {});

@@ -68,7 +68,7 @@ void ScheduleView::refresh() {
     QTreeWidgetItem* item = row < topLevelItemCount() ? topLevelItem(row) : new QTreeWidgetItem(this);
     const QString path = pathText(*frame.network, what.first);
     item->setText(0, timeText(*frame.network, time));
-    item->setText(1, time < tooFar ? timeText(*frame.network, time - frame.cursor.time) : QString());
+    item->setText(1, time < tooFar ? ticksText(*frame.network, time - frame.cursor.time) : QString());
     item->setText(2, path + what.second);
     item->setData(0, Qt::UserRole, path);
     ++row;

@@ -3,6 +3,7 @@
 #include "debugger/wording.h"
 #include "parameters/value_text.h"
 #include "trace/probe.h"
+#include "trace/wide_table.h"
 
 #include <QDialogButtonBox>
 #include <QFormLayout>
@@ -43,7 +44,7 @@ ExportRequest TableDialog::readRequest() const {
   for (const QString& line : columns_->toPlainText().split('\n')) {
     if (const std::string address = line.trimmed().toStdString(); !address.empty()) {
       if (network_) {
-        trace::resolveProbe(*network_, address);
+        trace::WideTable::columnsFor(*network_, {&address, 1});
       }
       request.columns.push_back(address);
     }
@@ -52,7 +53,7 @@ ExportRequest TableDialog::readRequest() const {
     throw std::invalid_argument(tr("Name at least one column.").toStdString());
   }
   if (!every_->text().trimmed().isEmpty()) {
-    request.every = readTypedAmount(every_->text());
+    request.every = readTypedAmount(every_->text(), network_ ? network_->calendar() : Calendar());
     if (request.every == 0) {
       throw std::invalid_argument(tr("The interval is a number above 0, such as 2.5.").toStdString());
     }

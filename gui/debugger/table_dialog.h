@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simulation/trace_export.h"
+#include "session/trace_export.h"
 
 #include <QDialog>
 
@@ -21,7 +21,7 @@ public:
   void accept() override;
 
 Q_SIGNALS:
-  void chosen(const devs::gui::ExportRequest& request);
+  void chosen(const devs::ExportRequest& request);
 
 private:
   [[nodiscard]] ExportRequest readRequest() const;

@@ -1,5 +1,7 @@
 #include "debugger/wording.h"
 
+#include "theme/shortening.h"
+
 #include <QLabel>
 #include <QStyle>
 
@@ -8,6 +10,12 @@
 namespace devs::gui {
 
 QString timeText(const Network& network, Ticks time) {
+  const bool showsClock = network.calendar().hasUnit() && time < tooFar;
+  return showsClock ? QString::fromStdString(network.calendar().format(network.resolution().units(time)))
+                    : ticksText(network, time);
+}
+
+QString ticksText(const Network& network, Ticks time) {
   return time == tooFar ? QObject::tr("beyond the last tick")
                         : QString::fromStdString(network.resolution().format(time));
 }
@@ -22,10 +30,7 @@ QString pathText(const Network& network, ComponentId component) {
 
 QString valueText(const Value& value) {
   constexpr qsizetype longest = 600;
-  QString text = QString::fromStdString(toText(value));
-  if (text.size() > longest) {
-    text = text.left(longest) + "…";
-  }
+  QString text = shortenTo(QString::fromStdString(toText(value)), longest);
   return text.replace('\n', "⏎").replace('\t', ' ');
 }
 

@@ -11,7 +11,10 @@ class QWidget;
 
 namespace devs::gui {
 
+/// An instant, on the clock if the model has one.
 QString timeText(const Network& network, Ticks time);
+/// A length of time, or an instant to its last tick.
+QString ticksText(const Network& network, Ticks time);
 /// "12.5, round 2".
 QString momentText(const Network& network, Moment moment);
 QString pathText(const Network& network, ComponentId component);

@@ -1,82 +1,97 @@
 #include "document/catalog.h"
 
 #include "document/document.h"
-#include "editing/names.h"
+#include "editing/add.h"
 #include "editing/user_library.h"
 #include "theme/theme.h"
 
 #include <QCoreApplication>
+#include <QFileInfo>
 #include <QRegularExpression>
+#include <QSettings>
 
 #include <algorithm>
-#include <unordered_map>
 #include <unordered_set>
 
 namespace devs::gui {
 namespace {
 
-/// `type` and all the types that hold it, at any depth.
-std::unordered_set<std::string_view> holdersOf(const model::Model& model, std::string_view type) {
-  std::unordered_map<std::string_view, std::unordered_set<std::string_view>> parents;
-  for (const model::Type& parent : model.types) {
-    for (const model::Component& component : parent.components) {
-      parents[component.type].insert(parent.name);
-    }
-  }
-  std::unordered_set holders{type};
-  for (std::vector pending{type}; !pending.empty();) {
-    const std::string_view next = pending.back();
-    pending.pop_back();
-    for (const std::string_view parent : parents[next]) {
-      if (holders.insert(parent).second) {
-        pending.push_back(parent);
-      }
-    }
-  }
-  return holders;
-}
-
 CatalogEntry entryFor(const TypeInfo& info) {
   const QString name = QString::fromStdString(info.name);
   const QString library = name.section('.', 0, 0);
-  return {info.name, name.section('.', 1), library.left(1).toUpper() + library.mid(1), helpText(info.help),
-          blockIcon(info.icon, Role::Accent)};
+  return {info.name,
+          info.fileSuffix.empty() ? name.section('.', 1) : QString::fromStdString(info.fileSuffix).mid(1).toUpper(),
+          info.group.empty() ? library.left(1).toUpper() + library.mid(1) : QString::fromStdString(info.group),
+          helpText(info.help), blockIcon(info.icon, Role::Accent)};
 }
 
 CatalogEntry entryFor(const model::Type& type) {
   return {type.name, QString::fromStdString(type.name), QCoreApplication::translate("Catalog", "This model"),
-          QString::fromStdString(type.description), icon(type.script ? "script" : "coupled", Role::Accent)};
+          QString::fromStdString(type.description), iconOf(type)};
 }
 
-CatalogEntry entryFor(const UserLibrary::Entry& saved) {
-  return {'/' + saved.name, QString::fromStdString(saved.name), QCoreApplication::translate("Catalog", "My library"),
+CatalogEntry entryFor(const UserLibrary::Entry& saved, const std::string& folder) {
+  return {UserLibrary(folder).reference(saved.name), QString::fromStdString(saved.name), libraryTitle(folder),
           QString::fromStdString(saved.description), icon(saved.isAtomic ? "script" : "coupled", Role::Accent)};
 }
 
+constexpr auto librariesKey = "libraries/folders";
+
 } // namespace
+
+QIcon iconOf(const model::Type& type) {
+  constexpr std::array names{"coupled", "script", "state-diagram", "script"};
+  return icon(names.at(static_cast<std::size_t>(type.kind())), Role::Accent);
+}
 
 QString helpText(const std::string& help) {
   static const QRegularExpression code("`([^`]*)`");
   return QString::fromStdString(help).replace(code, "‘\\1’");
 }
 
+QStringList addedLibraries() { return QSettings().value(librariesKey).toStringList(); }
+
+void setAddedLibraries(const QStringList& folders) { QSettings().setValue(librariesKey, folders); }
+
+std::vector<std::string> libraryFolders(const model::Model& model) {
+  QStringList folders = addedLibraries();
+  for (const model::Type& type : model.types) {
+    if (type.origin) {
+      folders << QString::fromStdString(type.origin->folder);
+    }
+  }
+  folders.removeDuplicates();
+  folders.removeIf([](const QString& folder) { return !QFileInfo(folder).isDir(); });
+  std::vector<std::string> all(1);
+  std::ranges::transform(folders, std::back_inserter(all), &QString::toStdString);
+  return all;
+}
+
+QString libraryTitle(const std::string& folder) {
+  return folder.empty() ? QCoreApplication::translate("Catalog", "My library")
+                        : QCoreApplication::translate("Catalog", "Library: %1")
+                              .arg(QFileInfo(QString::fromStdString(folder)).fileName());
+}
+
 std::vector<CatalogEntry> catalog(const Document& document, const std::string& level) {
   std::vector<CatalogEntry> entries;
   const auto holders = holdersOf(document.model(), level);
   for (const model::Type& type : document.model().types) {
-    if (!holders.contains(type.name)) {
+    if (!holders.contains(type.name) && !type.isModule()) {
       entries.push_back(entryFor(type));
     }
   }
-  for (const UserLibrary::Entry& saved : UserLibrary().list()) {
-    entries.push_back(entryFor(saved));
+  for (const std::string& folder : libraryFolders(document.model())) {
+    for (const UserLibrary::Entry& saved : UserLibrary(folder).list()) {
+      entries.push_back(entryFor(saved, folder));
+    }
   }
-  for (const AtomicTypePtr& type : document.library()->types()) {
+  std::vector<AtomicTypePtr> blocks = document.library()->types();
+  // Those that need a file are of no use to a beginner.
+  std::ranges::stable_partition(blocks, [](const AtomicTypePtr& type) { return type->info().fileSuffix.empty(); });
+  for (const AtomicTypePtr& type : blocks) {
     entries.push_back(entryFor(type->info()));
   }
-  // The blocks that time the kernel are of least use to a modeller.
-  std::ranges::stable_partition(entries,
-                                [](const CatalogEntry& entry) { return !entry.type.starts_with("benchmark."); });
   return entries;
 }
 
@@ -87,7 +102,11 @@ std::vector<CatalogEntry> searchCatalog(std::vector<CatalogEntry> entries, const
     return std::ranges::all_of(words, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
   };
   std::erase_if(entries, [&](const CatalogEntry& entry) {
-    return !holdsAll(entry.group + '.' + entry.title + ' ' + entry.help);
+    if (entry.type.starts_with("benchmark.")) {
+      constexpr qsizetype fewestLetters = 4;
+      return phrase.size() < fewestLetters || !holdsAll(entry.group + '.' + entry.title);
+    }
+    return !holdsAll(entry.group + '.' + entry.title + ' ' + entry.help + ' ' + QString::fromStdString(entry.type));
   });
   std::ranges::stable_sort(entries, {}, [&](const CatalogEntry& entry) {
     if (entry.title.startsWith(phrase, Qt::CaseInsensitive)) {
@@ -96,20 +115,6 @@ std::vector<CatalogEntry> searchCatalog(std::vector<CatalogEntry> entries, const
     return holdsAll(entry.title) ? 2 : 3;
   });
   return entries;
-}
-
-model::Component& addComponent(model::Model& model, const std::string& level, const std::string& type,
-                               std::optional<model::Point> position) {
-  const std::string local = type.starts_with('/') ? UserLibrary().copyInto(model, type.substr(1)) : type;
-  if (holdersOf(model, level).contains(local)) {
-    throw std::runtime_error("'" + local + "' cannot go inside '" + level + "': a type cannot contain itself");
-  }
-  model::Type* owner = model.findType(level);
-  if (owner == nullptr || owner->script) {
-    throw std::runtime_error("'" + level + "' is not a coupled type of this model");
-  }
-  return owner->components.emplace_back(
-      model::Component{.name = freshComponentName(*owner, local), .type = local, .position = position});
 }
 
 } // namespace devs::gui

@@ -18,7 +18,7 @@ inline constexpr auto typeMimeType = "application/x-devs-studio-type";
 
 /// Something that can be placed on the canvas.
 struct CatalogEntry {
-  /// A plugin's "library.Type", a type of the model, or "/Name" for a type of the user's library.
+  /// A plugin's "library.Type", a type of the model, or a `UserLibrary::reference`.
   std::string type;
   QString title;
   /// "Queueing", "This model", "My library".
@@ -30,14 +30,18 @@ struct CatalogEntry {
 /// A plugin's help for plain labels: the backquotes around names become quotation marks.
 QString helpText(const std::string& help);
 
+/// The folders that the user has added as libraries.
+QStringList addedLibraries();
+void setAddedLibraries(const QStringList& folders);
+/// The user's own, which is an empty text, those that they have added, and those that the model has copies from.
+std::vector<std::string> libraryFolders(const model::Model& model);
+QString libraryTitle(const std::string& folder);
+
 /// All that can go inside the coupled type `level`: types that contain it are left out.
 std::vector<CatalogEntry> catalog(const Document& document, const std::string& level);
-/// The entries that hold every word of `query`, best first: a title that starts with it, then titles, then help.
+/// With no query, all but the blocks that time the kernel. Otherwise the entries that hold every word of `query`, best
+/// first: a title that starts with it, then titles, then help.
 std::vector<CatalogEntry> searchCatalog(std::vector<CatalogEntry> entries, const QString& query);
-
-/// For use within an edit: appends a component with a fresh name to `level`, first copying its type in if that is
-/// from the user's library. Throws std::runtime_error, with a message for the user, if it cannot.
-model::Component& addComponent(model::Model& model, const std::string& level, const std::string& type,
-                               std::optional<model::Point> position);
+QIcon iconOf(const model::Type& type);
 
 } // namespace devs::gui

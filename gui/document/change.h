@@ -22,7 +22,7 @@ struct TypeChange {
   std::string type{};
   /// Its ports or parameters, or whether it is atomic: its components elsewhere may look different.
   bool signature = false;
-  /// Its script, confluence, clock or description.
+  /// Its script or diagram, invariant, confluence, clock or description.
   bool definition = false;
   bool terminals = false;
   ItemChanges components{};
@@ -36,11 +36,13 @@ struct Change {
   /// Types were added, removed, renamed or reordered, or another became the root. `types` leaves those out.
   bool typeList = false;
   bool simulation = false;
+  /// Or sliders.
   bool plots = false;
   bool breakpoints = false;
   bool experiment = false;
+  bool tests = false;
   /// False if a run would give the same trace as before, up to its end: positions, bends, notes, descriptions,
-  /// plots, breakpoints, the experiment and the end time leave a run current.
+  /// plots, breakpoints, the experiment, the warm-up and the end time leave a run current.
   bool outdatesRun = false;
 
   /// Null if that type is not among `types`.

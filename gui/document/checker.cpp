@@ -1,6 +1,7 @@
 #include "document/checker.h"
 
 #include "base/background.h"
+#include "editing/library_copies.h"
 #include "script/stuck.h"
 
 namespace devs::gui {
@@ -39,7 +40,9 @@ void Checker::start() {
     const script::StuckHandler stuck(
         [&](const std::string& message, const std::string&) { report({.faults = {{.message = message}}}); });
     try {
-      report(model::inspectModel(*model, *library, limits));
+      model::Report found = model::inspectModel(*model, *library, limits);
+      std::ranges::move(outdatedCopyWarnings(*model), std::back_inserter(found.faults));
+      report(std::move(found));
     } catch (const std::exception& error) {
       report({.faults = {{.message = error.what()}}});
     }

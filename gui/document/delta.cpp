@@ -1,5 +1,7 @@
 #include "document/delta.h"
 
+#include "model/layout.h"
+
 #include <algorithm>
 #include <tuple>
 #include <unordered_map>
@@ -13,28 +15,6 @@ using model::Coupling;
 using model::Model;
 using model::Type;
 template <class Item> using Items = Delta::Items<Item>;
-
-/// For values that compare equal: 1 and 1.0 do, yet they are saved and computed with differently.
-bool sameKinds(const Value& left, const Value& right) {
-  if (left.kind() != right.kind()) {
-    return false;
-  }
-  if (left.isList()) {
-    return std::ranges::equal(left.items(), right.items(), sameKinds);
-  }
-  return !left.isRecord() || std::ranges::equal(left.fields(), right.fields(), sameKinds, &Field::value, &Field::value);
-}
-
-template <class Item> bool identical(const Item& left, const Item& right) {
-  if (left != right) {
-    return false;
-  }
-  if constexpr (requires { left.parameters; }) {
-    return std::ranges::equal(left.parameters, right.parameters, sameKinds, &model::Parameter::value,
-                              &model::Parameter::value);
-  }
-  return true;
-}
 
 model::Id keyOf(const auto& item) { return item.id; }
 std::string_view keyOf(const Type& type) { return type.name; }
@@ -79,7 +59,7 @@ Items<Item> compareLists(const std::vector<Item>& before, const std::vector<Item
 }
 
 template <class Item> Items<Item> compareItems(const std::vector<Item>& before, const std::vector<Item>& after) {
-  return compareLists(before, after, [&](std::size_t b, std::size_t a) { return identical(before[b], after[a]); });
+  return compareLists(before, after, [&](std::size_t b, std::size_t a) { return before[b] == after[a]; });
 }
 
 template <class Item> bool none(const Items<Item>& items) { return items[0].empty() && items[1].empty(); }
@@ -132,22 +112,15 @@ template <class Whole> void setHead(Whole& whole, Whole head) {
 
 template <class Whole> std::optional<std::array<Whole, 2>> compareHeads(Whole& before, Whole& after) {
   std::array heads{headOf(before), headOf(after)};
-  return identical(heads[0], heads[1]) ? std::nullopt : std::optional(std::move(heads));
+  return heads[0] == heads[1] ? std::nullopt : std::optional(std::move(heads));
 }
 
-bool runsAlike(Component left, const Component& right) {
-  left.position = right.position;
-  left.flipped = right.flipped;
-  return identical(left, right);
-}
-bool runsAlike(const Coupling& left, const Coupling& right) { return left.from == right.from && left.to == right.to; }
-bool runsAlike(Type left, const Type& right) {
-  left.description = right.description;
-  left.terminals = right.terminals;
-  return identical(left, right);
+template <class Part> bool runsAlike(const Part& left, const Part& right) {
+  return model::withoutLayout(left) == model::withoutLayout(right);
 }
 bool runsAlike(model::Simulation left, const model::Simulation& right) {
   left.until = right.until;
+  left.warmup = right.warmup;
   return left == right;
 }
 template <class Item> bool runsAlike(const Items<Item>& items) {
@@ -175,9 +148,9 @@ void describeHeads(const Type& left, const Type& right, TypeChange& change) {
     return Type{.inputs = type.inputs, .outputs = type.outputs, .parameters = type.parameters};
   };
   const auto definition = [](const Type& type) {
-    return std::tie(type.script, type.confluence, type.clock, type.description);
+    return std::tie(type.script, type.confluence, type.clock, type.description, type.diagram, type.invariant);
   };
-  change.signature = !identical(signature(left), signature(right)) || !left.script != !right.script;
+  change.signature = signature(left) != signature(right) || left.kind() != right.kind();
   change.definition = definition(left) != definition(right);
   change.terminals = left.terminals != right.terminals;
 }
@@ -208,6 +181,17 @@ Delta::Delta(Model& before, Model& after) : head_(compareHeads(before, after)) {
 
 bool Delta::empty() const { return !head_ && none(types_) && within_.empty(); }
 
+bool Delta::isOfBreakpointsAlone() const {
+  if (!head_ || !none(types_) || !within_.empty()) {
+    return false;
+  }
+  std::array<Model, 2> shared = *head_;
+  for (Model& version : shared) {
+    std::erase_if(version.breakpoints, std::mem_fn(&model::Breakpoint::isPersonal));
+  }
+  return shared[Before] == shared[After];
+}
+
 void Delta::turnInto(Version target, Model& model) const {
   if (head_) {
     setHead(model, (*head_)[target]);
@@ -230,8 +214,9 @@ Change Delta::describe(Version target) const {
     const auto& [before, after] = *head_;
     change.typeList |= before.root != after.root;
     change.simulation = before.simulation != after.simulation;
-    change.plots = before.plots != after.plots;
+    change.plots = before.plots != after.plots || before.sliders != after.sliders;
     change.breakpoints = before.breakpoints != after.breakpoints;
+    change.tests = before.tests != after.tests;
     change.experiment = before.experiment != after.experiment;
     change.outdatesRun = !runsAlike(before.simulation, after.simulation);
   }

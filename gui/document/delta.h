@@ -18,6 +18,7 @@ public:
   Delta(model::Model& before, model::Model& after);
 
   [[nodiscard]] bool empty() const;
+  [[nodiscard]] bool isOfBreakpointsAlone() const;
   /// `model` must equal the other version.
   void turnInto(Version target, model::Model& model) const;
   [[nodiscard]] Change describe(Version target) const;

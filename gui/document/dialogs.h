@@ -3,6 +3,7 @@
 #include <QString>
 #include <QStringList>
 
+#include <functional>
 #include <optional>
 
 namespace devs::gui {
@@ -14,6 +15,7 @@ public:
 
   /// `filter` is as for QFileDialog: "CSV (*.csv);;All files (*)". Empty if the user cancels.
   virtual QString openFile(const QString& title, const QString& filter) = 0;
+  virtual QString openFolder(const QString& title) = 0;
   /// A name typed with no suffix gets the chosen filter's. Empty if the user cancels.
   virtual QString saveFile(const QString& title, const QString& suggestedName, const QString& filter,
                            QString* chosenFilter) = 0;
@@ -21,8 +23,11 @@ public:
     return saveFile(title, suggestedName, filter, nullptr);
   }
 
-  /// The index of the answer. The first is the default; closing the dialog gives the last.
+  /// The index of the answer. The last must lose no work: it is the default, and what closing the dialog gives.
   virtual int ask(const QString& title, const QString& question, const QStringList& answers) = 0;
+  /// The same for a question that the user did not bring about. It waits, and leaves the keyboard where it is. It
+  /// replaces any earlier one, and an empty question just withdraws that.
+  virtual void offer(const QString& question, const QStringList& answers, const std::function<void(int)>& answered) = 0;
   virtual std::optional<QString> askText(const QString& title, const QString& label, const QString& initial) = 0;
   virtual void showError(const QString& title, const QString& message) = 0;
 };

@@ -50,7 +50,8 @@ struct Document::State {
 
   void takeCheck(model::Report result) {
     faults = std::move(result.faults);
-    if (outliner.refine(std::move(result.ports))) {
+    const bool isResized = std::exchange(shapes, std::move(result.shapes)) != shapes;
+    if (outliner.refine(std::move(result.ports)) || isResized) {
       Q_EMIT document.outlinesRefined();
     }
     Q_EMIT document.checked();
@@ -58,11 +59,13 @@ struct Document::State {
 
   Document& document;
   std::shared_ptr<const Library> library;
+  decltype(model::Report::shapes) shapes;
   model::Model model;
   /// Equal to `model` between edits. Keeping it spares each edit a copy of the whole.
   model::Model draft;
   std::shared_ptr<const model::Model> snapshot;
   std::vector<Change> unannounced;
+  std::function<void(model::Model&)> typing;
   bool pushing = false;
   QUndoStack undoStack;
   QString filePath;
@@ -75,8 +78,10 @@ struct Document::State {
 class Document::Command : public QUndoCommand {
 public:
   Command(State& state, const QString& label, Delta delta, QString mergeKey)
-      : QUndoCommand(label), state_(state), delta_(std::move(delta)), mergeKey_(std::move(mergeKey)) {}
+      : QUndoCommand(label), state_(state), delta_(std::move(delta)), mergeKey_(std::move(mergeKey)),
+        needsSaving_(!delta_.isOfBreakpointsAlone()) {}
 
+  [[nodiscard]] bool needsSaving() const { return needsSaving_; }
   void undo() override { turnInto(Delta::Before); }
   void redo() override { turnInto(Delta::After); }
   [[nodiscard]] int id() const override { return mergeKey_.isEmpty() ? -1 : 1; }
@@ -108,11 +113,13 @@ private:
   State& state_;
   Delta delta_;
   QString mergeKey_;
+  bool needsSaving_;
 };
 
 Document::Document(std::shared_ptr<const Library> library, QObject* parent)
     : QObject(parent), state_(std::make_unique<State>(*this, std::move(library))) {
   connect(&state_->undoStack, &QUndoStack::cleanChanged, this, &Document::fileStateChanged);
+  connect(&state_->undoStack, &QUndoStack::indexChanged, this, &Document::fileStateChanged);
   reset(emptyModel());
 }
 
@@ -124,7 +131,9 @@ const model::Model& Document::model() const { return state_->model; }
 
 std::shared_ptr<const model::Model> Document::snapshot() const {
   if (!state_->snapshot) {
-    state_->snapshot = std::make_shared<const model::Model>(state_->model);
+    model::Model copy = state_->model;
+    copy.folder = folder().toStdString();
+    state_->snapshot = std::make_shared<const model::Model>(std::move(copy));
   }
   return state_->snapshot;
 }
@@ -139,6 +148,9 @@ bool Document::edit(const QString& label, const std::function<void(model::Model&
     return false;
   }
   Q_EMIT aboutToChange();
+  if (state_->undoStack.canRedo() && !isModified()) {
+    state_->undoStack.setClean(); // Or a step that is undone, and now dropped, would take the saved state with it.
+  }
   state_->pushing = true;
   state_->undoStack.push(new Command(*state_, label, std::move(delta), mergeKey));
   state_->pushing = false;
@@ -155,6 +167,13 @@ bool Document::editType(const std::string& type, const QString& label,
   };
   return edit(label, onType, mergeKey);
 }
+
+void Document::setTyping(std::function<void(model::Model&)> edit) {
+  state_->typing = std::move(edit);
+  Q_EMIT typingChanged();
+}
+
+const std::function<void(model::Model&)>& Document::typing() const { return state_->typing; }
 
 void Document::reset(model::Model model, const QString& filePath) {
   Q_EMIT aboutToChange();
@@ -180,12 +199,38 @@ QString Document::baseName() const {
   return file.suffix() == "devs" ? file.completeBaseName() : file.fileName();
 }
 
-bool Document::isModified() const { return !state_->undoStack.isClean(); }
+bool Document::isModified() const {
+  const QUndoStack& stack = state_->undoStack;
+  if (stack.cleanIndex() < 0) {
+    return true;
+  }
+  const auto [first, last] = std::minmax({stack.cleanIndex(), stack.index()});
+  for (int step = first; step < last; ++step) {
+    // A macro of several edits is no Command.
+    const auto* command = dynamic_cast<const Command*>(stack.command(step));
+    if (command == nullptr || command->needsSaving()) {
+      return true;
+    }
+  }
+  return false;
+}
+
+QString Document::folder() const { return filePath().isEmpty() ? QString() : QFileInfo(filePath()).absolutePath(); }
 
 void Document::markSaved(const QString& filePath) {
+  const QString oldFolder = folder();
   state_->filePath = filePath;
+  if (folder() != oldFolder) {
+    state_->snapshot.reset();
+    checkAgain();
+  }
   state_->undoStack.setClean();
   Q_EMIT fileStateChanged();
+}
+
+ArrayShape Document::shapeOf(const model::Component& component) const {
+  const auto found = state_->shapes.find(component.id);
+  return component.isArray() && found != state_->shapes.end() ? found->second : ArrayShape();
 }
 
 Outline Document::outline(const model::Type& owner, const model::Component& component) const {
@@ -195,6 +240,8 @@ Outline Document::outline(const model::Type& owner, const model::Component& comp
 const std::vector<model::Fault>& Document::faults() const { return state_->faults; }
 
 bool Document::isChecked() const { return state_->checker.isIdle(); }
+
+void Document::checkAgain() { state_->checker.schedule(); }
 
 script::Limits Document::scriptLimits() const { return state_->limits; }
 

@@ -22,6 +22,8 @@ struct Outline {
   Ports ports{};
   /// The parameters at which a coupling may end.
   std::vector<std::string> liveParameters{};
+  /// As `TypeInfo::inputMarks` gives them, or none.
+  std::vector<std::string> inputMarks{};
   /// Set for Kind::Native.
   AtomicTypePtr native{};
 };
@@ -53,21 +55,32 @@ public:
   bool editType(const std::string& type, const QString& label, const std::function<void(model::Type&)>& function,
                 const QString& mergeKey = {});
 
+  /// Tells the autosave of an edit that is still being typed, or with no function that there is none.
+  void setTyping(std::function<void(model::Model&)> edit);
+  [[nodiscard]] const std::function<void(model::Model&)>& typing() const;
+
   /// Replaces the model and forgets the undo history. `filePath` is empty for a model that has no file yet.
   void reset(model::Model model, const QString& filePath = {});
   [[nodiscard]] QString filePath() const;
+  /// That of the file, or nothing.
+  [[nodiscard]] QString folder() const;
   /// The file's name without ".devs.json", or with no file the root's name: a stem for exported files.
   [[nodiscard]] QString baseName() const;
+  /// Breakpoints do not count.
   [[nodiscard]] bool isModified() const;
   void markSaved(const QString& filePath);
 
   /// For a component of `owner`, at once and with no Lua. Where ports depend on an expression, they are a guess
   /// until `outlinesRefined`.
+  /// Of an array, as the last check found it. With no size until then, or if its count is at fault.
+  [[nodiscard]] ArrayShape shapeOf(const model::Component& component) const;
   [[nodiscard]] Outline outline(const model::Type& owner, const model::Component& component) const;
   /// From the latest background check.
   [[nodiscard]] const std::vector<model::Fault>& faults() const;
   /// False while `faults` lags behind the edits.
   [[nodiscard]] bool isChecked() const;
+  /// For a change outside the model, as to a library.
+  void checkAgain();
 
   /// The user's setting, for everything that runs this model's scripts.
   [[nodiscard]] script::Limits scriptLimits() const;
@@ -81,6 +94,7 @@ Q_SIGNALS:
   void wasReset();
   /// `filePath` or `isModified` changed.
   void fileStateChanged();
+  void typingChanged();
   /// `faults` is up to date.
   void checked();
   /// The check found other ports than `outline` had guessed.

@@ -3,6 +3,9 @@
 #include "document/dialogs.h"
 #include "document/document.h"
 #include "document/model_file.h"
+#include "document/personal_breakpoints.h"
+#include "editing/identities.h"
+#include "powerdevs/import.h"
 
 #include <QCryptographicHash>
 #include <QFileInfo>
@@ -17,7 +20,7 @@ constexpr auto recentKey = "files/recent";
 
 QByteArray digestOf(const QByteArray& bytes) { return QCryptographicHash::hash(bytes, QCryptographicHash::Sha1); }
 
-QString modelFilter() { return Files::tr("DEVS models (*.devs.json);;All files (*)"); }
+QString modelFilter() { return Files::tr("DEVS models (*.devs.json *.json);;All files (*)"); }
 
 QString shortName(const QString& path) { return QFileInfo(path).fileName(); }
 
@@ -38,13 +41,16 @@ Files::Files(Document& document, Dialogs& dialogs, QObject* parent)
   connect(&settle_, &QTimer::timeout, this, &Files::examineDisk);
   connect(&watcher_, &QFileSystemWatcher::fileChanged, &settle_, qOverload<>(&QTimer::start));
   connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, [this] {
-    if (watcher_.files().isEmpty()) {
+    if (watcher_.files().isEmpty() || !QFileInfo::exists(document_.filePath())) {
       settle_.start();
     }
   });
-  connect(&document, &Document::wasReset, this, [this] {
-    digest_ = digestOnDisk();
-    followDocumentFile();
+  connect(&document, &Document::wasReset, this, [this] { agreeWith(digestOnDisk()); });
+  connect(&document, &Document::changed, this, [this](const Change& change) {
+    // Those that only follow an edit of the model are remembered when that is saved.
+    if (change.breakpoints && change.types.empty()) {
+      rememberBreakpoints(document_.model(), document_.filePath());
+    }
   });
 }
 
@@ -57,7 +63,8 @@ bool Files::startNew() {
 }
 
 bool Files::chooseAndOpen() {
-  const QString path = dialogs_.openFile(tr("Open Model"), modelFilter());
+  const QString path =
+      dialogs_.openFile(tr("Open Model"), tr("DEVS and PowerDEVS models (*.devs.json *.json *.pdm);;All files (*)"));
   return !path.isEmpty() && open(path);
 }
 
@@ -85,6 +92,32 @@ bool Files::saveAs() {
   return !path.isEmpty() && saveTo(QFileInfo(path).absoluteFilePath());
 }
 
+bool Files::reload() {
+  Q_EMIT aboutToDiscard();
+  const QString path = document_.filePath();
+  if (path.isEmpty()) {
+    return false;
+  }
+  try {
+    const QByteArray bytes = readModelBytes(path);
+    model::Model loaded = parseModel(bytes, path);
+    recallBreakpoints(loaded, path);
+    adoptIdentities(document_.model(), loaded);
+    document_.edit(tr("Reload"), [&](model::Model& model) { model = std::move(loaded); });
+    document_.markSaved(path);
+    agreeWith(digestOf(bytes));
+  } catch (const std::exception& error) {
+    dialogs_.showError(tr("Cannot Reload"), tr("“%1” cannot be opened.\n\n%2").arg(path, error.what()));
+    document_.undoStack().resetClean();
+    return false;
+  }
+  return true;
+}
+
+bool Files::mayQuit() {
+  return std::ranges::all_of(quitGuards_, [](const auto& allows) { return allows(); }) && mayDiscard();
+}
+
 bool Files::mayDiscard() {
   Q_EMIT aboutToDiscard();
   const QScopedValueRollback asking(asking_, true);
@@ -106,7 +139,13 @@ void Files::clearRecent() { QSettings().remove(recentKey); }
 bool Files::load(const QString& path, bool asCopy) {
   model::Model model;
   try {
-    model = parseModel(readModelBytes(path));
+    if (path.endsWith(".pdm", Qt::CaseInsensitive)) {
+      document_.reset(powerdevs::importFile(path).model, {});
+      Q_EMIT notice(tr("Imported %1").arg(shortName(path)));
+      return true;
+    }
+    model = parseModel(readModelBytes(path), path);
+    recallBreakpoints(model, asCopy ? QString() : path);
   } catch (const std::exception& error) {
     dialogs_.showError(tr("Cannot Open"), tr("“%1” cannot be opened.\n\n%2").arg(path, error.what()));
     return false;
@@ -119,8 +158,9 @@ bool Files::load(const QString& path, bool asCopy) {
 }
 
 bool Files::saveTo(const QString& path) {
+  QByteArray written;
   try {
-    digest_ = digestOf(writeModelFile(path, document_.model()));
+    written = digestOf(writeModelFile(path, document_.model()));
   } catch (const std::exception& error) {
     dialogs_.showError(tr("Cannot Save"), tr("“%1” was not saved.\n\n%2\n\nThe file is as it was, and your changes are "
                                              "still open. Use Save As to keep them somewhere else.")
@@ -128,19 +168,37 @@ bool Files::saveTo(const QString& path) {
     return false;
   }
   document_.markSaved(path);
-  followDocumentFile();
+  rememberBreakpoints(document_.model(), path);
+  agreeWith(written);
   noteRecent(path);
   Q_EMIT notice(tr("Saved %1").arg(shortName(path)));
   return true;
 }
 
-/// A file that is replaced drops out of the watch, and one that comes back shows only in its folder.
+void Files::agreeWith(const QByteArray& digest) {
+  digest_ = digest;
+  seenDigest_ = digest;
+  dialogs_.offer({}, {}, {});
+  followDocumentFile();
+}
+
+/// A file that is replaced drops out of the watch, and one that comes back shows only in the nearest folder that is
+/// left.
 void Files::followDocumentFile() {
   if (const QStringList watched = watcher_.files() + watcher_.directories(); !watched.isEmpty()) {
     watcher_.removePaths(watched);
   }
-  if (const QFileInfo file(document_.filePath()); !file.filePath().isEmpty()) {
-    watcher_.addPath(file.exists() ? file.filePath() : file.path());
+  const QFileInfo file(document_.filePath());
+  if (file.filePath().isEmpty()) {
+    return;
+  }
+  QString folder = file.absolutePath();
+  while (!QFileInfo::exists(folder)) {
+    folder = QFileInfo(folder).path();
+  }
+  watcher_.addPath(folder);
+  if (file.exists()) {
+    watcher_.addPath(file.filePath());
   }
 }
 
@@ -150,24 +208,28 @@ void Files::examineDisk() {
     return;
   }
   followDocumentFile();
-  const QString path = document_.filePath();
+  const QString name = shortName(document_.filePath());
   const QByteArray onDisk = digestOnDisk();
-  if (std::exchange(digest_, onDisk) == onDisk) {
+  if (std::exchange(seenDigest_, onDisk) == onDisk) {
     return;
   }
-  const QScopedValueRollback asking(asking_, true);
-  if (onDisk.isEmpty()) {
-    Q_EMIT notice(tr("%1 was moved or deleted. Save to keep the model.").arg(shortName(path)));
-  } else {
-    const bool modified = document_.isModified();
-    const QString question = modified ? tr("Another program has changed “%1”. Reloading drops your unsaved changes.")
-                                      : tr("Another program has changed “%1”.");
-    const int answer = dialogs_.ask(tr("File Changed"), question.arg(shortName(path)), {tr("Reload"), tr("Keep Mine")});
-    if (answer == 0 && load(path, false)) {
-      return;
-    }
+  if (onDisk.isEmpty() || onDisk == digest_) {
+    dialogs_.offer({}, {}, {});
   }
-  document_.undoStack().resetClean();
+  if (onDisk.isEmpty()) {
+    Q_EMIT notice(tr("%1 was moved or deleted. Save to keep the model.").arg(name));
+    document_.undoStack().resetClean();
+  } else if (onDisk != digest_) {
+    const QString question = tr("Another program has changed “%1”. A reload can be undone.").arg(name);
+    dialogs_.offer(question, {tr("Reload"), tr("Keep Mine")}, [this, onDisk](int answer) {
+      if (answer == 0) {
+        reload();
+      } else {
+        digest_ = onDisk;
+        document_.undoStack().resetClean();
+      }
+    });
+  }
 }
 
 QByteArray Files::digestOnDisk() const {

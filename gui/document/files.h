@@ -26,10 +26,16 @@ public:
   bool openCopy(const QString& path);
   bool save();
   bool saveAs();
+  /// Replaces the model with its file, as one step that can be undone.
+  bool reload();
   /// True once any unsaved work is saved or given up.
   bool mayDiscard();
   /// Adds a condition to `mayDiscard`, for work that the document does not hold.
   void addGuard(std::function<bool()> mayDrop) { guards_.push_back(std::move(mayDrop)); }
+
+  /// The same for work that only quitting would end.
+  void addQuitGuard(std::function<bool()> mayQuit) { quitGuards_.push_back(std::move(mayQuit)); }
+  bool mayQuit();
 
   /// The latest first.
   static QStringList recent();
@@ -46,15 +52,20 @@ private:
   bool saveTo(const QString& path);
   void followDocumentFile();
   void examineDisk();
+  /// The document now stands for the file of this digest.
+  void agreeWith(const QByteArray& digest);
   [[nodiscard]] QByteArray digestOnDisk() const;
 
   Document& document_;
   Dialogs& dialogs_;
   QFileSystemWatcher watcher_;
   QTimer settle_;
-  /// Of the file as it was last read or written here, or last shown to the user as changed. Empty with no file.
+  /// Of the file as it was last read or written here, or as the user chose to pass over. Empty with no file.
   QByteArray digest_;
+  /// Of the file as it was last seen.
+  QByteArray seenDigest_;
   std::vector<std::function<bool()>> guards_;
+  std::vector<std::function<bool()>> quitGuards_;
   bool asking_ = false;
 };
 

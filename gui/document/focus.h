@@ -26,10 +26,13 @@ public:
   [[nodiscard]] const std::string& typeName() const { return typeName_; }
   /// Null if the model has no coupled root.
   [[nodiscard]] const model::Type* level() const;
+  /// The open level is an atomic, drawn as a state diagram. Its phases and arrows can then be selected.
+  [[nodiscard]] bool isInDiagram() const;
   /// The path of a component of the open level; empty if `path` is.
   [[nodiscard]] std::string pathOf(std::string_view componentName) const;
 
-  /// Does nothing, and returns false, unless `path` names a coupled component.
+  /// Does nothing, and returns false, unless `path` names a coupled component or a state diagram. An array opens at its
+  /// chosen or first member.
   bool open(std::string_view path);
   /// Opens a coupled type, through a component of that type if the root has one.
   void openType(const std::string& type);
@@ -42,9 +45,15 @@ public:
   /// Null unless the selection is exactly one component.
   [[nodiscard]] const model::Component* selectedComponent() const;
 
+  /// Of the selected array. Empty for all of them.
+  [[nodiscard]] const Indices& member() const { return member_; }
+  void selectMember(Indices member);
+  /// That of the selected component, or of its chosen member. Empty if there is none.
+  [[nodiscard]] std::string selectedPath() const;
+
   /// Opens the level that holds the component, selects it and asks views to show it.
   void revealPath(std::string_view path);
-  /// The same for an item of a type, or with `item` 0 for the type. For an atomic type it requests the script.
+  /// The same for an item of a type, or with `item` 0 for the type. For a script it requests that.
   void revealItem(const std::string& type, model::Id item, int line = 0);
   /// Asks the script editor to show an atomic type, at a line counted from 1, or 0 for none.
   void requestScript(const std::string& type, int line = 0) { Q_EMIT scriptRequested(type, line); }
@@ -64,18 +73,25 @@ Q_SIGNALS:
   void renameRequested();
 
 private:
-  void enter(std::vector<model::Id> trail);
+  struct Step {
+    model::Id component;
+    Indices member{};
+  };
+
+  [[nodiscard]] std::optional<std::vector<Step>> stepsAlong(std::string_view path) const;
+  void enter(std::vector<Step> trail);
   bool resolveTrail();
   void followEdit();
 
   Document& document_;
   /// The components that lead down from the root, which outlast their names.
-  std::vector<model::Id> trail_;
+  std::vector<Step> trail_;
   /// The open type, when no trail leads to it.
   std::string looseType_;
   std::string path_;
   std::string typeName_;
   std::vector<model::Id> selection_;
+  Indices member_;
 };
 
 } // namespace devs::gui

@@ -1,9 +1,9 @@
 #include "document/model_file.h"
 
-#include "base/replace_file.h"
+#include "editing/library_copies.h"
+#include "files/files.h"
 #include "model/json.h"
 
-#include <QFile>
 #include <QFileInfo>
 
 namespace devs::gui {
@@ -12,23 +12,22 @@ QByteArray readModelBytes(const QString& path) {
   if (const QFileInfo info(path); info.exists() && !info.isFile()) {
     throw std::runtime_error("It is not an ordinary file");
   }
-  QFile file(path);
-  if (!file.open(QIODevice::ReadOnly)) {
-    throw std::runtime_error(file.errorString().toStdString());
-  }
-  if (std::cmp_greater(file.size(), model::maxFileBytes)) {
-    throw std::runtime_error("A model file holds at most " + std::to_string(model::maxFileBytes >> 20) + " MiB");
-  }
-  return file.readAll();
+  return QByteArray::fromStdString(files::readFile(path, model::maxFileBytes));
 }
 
-model::Model parseModel(const QByteArray& bytes) {
-  return model::readModel({bytes.constData(), static_cast<std::size_t>(bytes.size())});
+model::Model parseModel(const QByteArray& bytes, const QString& path) {
+  model::Model model = model::readModel({bytes.constData(), static_cast<std::size_t>(bytes.size())});
+  makeLibrariesAbsolute(model, path);
+  return model;
 }
 
 QByteArray writeModelFile(const QString& path, const model::Model& model) {
-  QByteArray bytes = QByteArray::fromStdString(model::writeModel(model));
-  replaceFile(path, bytes);
+  std::optional<model::Model> relative;
+  if (std::ranges::any_of(model.types, [](const model::Type& type) { return type.origin.has_value(); })) {
+    makeLibrariesRelative(relative.emplace(model), path);
+  }
+  QByteArray bytes = QByteArray::fromStdString(model::writeModel(relative ? *relative : model));
+  files::replaceFile(path, bytes);
   return bytes;
 }
 

@@ -9,7 +9,8 @@ namespace devs::gui {
 
 /// These throw std::runtime_error with the cause, leaving it to the caller to name the file.
 QByteArray readModelBytes(const QString& path);
-model::Model parseModel(const QByteArray& bytes);
+/// `path` is where the bytes are from.
+model::Model parseModel(const QByteArray& bytes, const QString& path);
 /// Replaces the file whole or not at all, and returns what it wrote.
 QByteArray writeModelFile(const QString& path, const model::Model& model);
 

@@ -1,20 +1,51 @@
 #include "document/outliner.h"
 
+#include "model/binding.h"
+
 #include <algorithm>
 
 namespace devs::gui {
 namespace {
 
-bool holdsExpression(const model::Parameter& parameter) {
-  return parameter.value.isText() && parameter.value.text().starts_with('=');
+bool holdsExpression(const model::Parameter& parameter) { return model::isExpression(parameter.value); }
+
+/// Whether only a check can tell its ports, as it has an expression or names a file.
+bool needsCheck(const model::Component& component, const AtomicType* type) {
+  return std::ranges::any_of(component.parameters, holdsExpression) ||
+         (type != nullptr && !type->info().fileSuffix.empty());
 }
 
-bool accepts(const ParameterSpec& spec, const Value& value) {
+Value usableValue(const ParameterSpec& spec, const Value& value) {
   try {
+    if (spec.meaning == Meaning::Lines) {
+      return model::bindParameter(spec, value, {}, std::nullopt);
+    }
     checkParameter(spec, value);
-    return true;
+    return value;
   } catch (const std::exception&) {
-    return false;
+    return spec.defaultValue;
+  }
+}
+
+/// A parameter that is refused, or is an expression, counts as its default.
+std::vector<Value> plainValues(const std::vector<ParameterSpec>& specs, const model::Component& component) {
+  std::vector<Value> values;
+  for (const ParameterSpec& spec : specs) {
+    const auto given = std::ranges::find(component.parameters, spec.name, &model::Parameter::name);
+    const bool usable = given != component.parameters.end() && !holdsExpression(*given);
+    values.push_back(usable ? usableValue(spec, given->value) : spec.defaultValue);
+  }
+  return values;
+}
+
+std::vector<std::string> inputMarksOf(const TypeInfo& info, const model::Component& component) {
+  if (info.inputMarks == nullptr || std::ranges::any_of(component.parameters, holdsExpression)) {
+    return {};
+  }
+  try {
+    return info.inputMarks({info.parameters, plainValues(info.parameters, component)});
+  } catch (const std::exception&) {
+    return {};
   }
 }
 
@@ -29,9 +60,9 @@ void addOnce(std::vector<std::string>& names, const std::string& name) {
 Outline Outliner::outline(const model::Type& owner, const model::Component& component) {
   Outline outline;
   if (const model::Type* type = model_.findType(component.type)) {
-    outline.kind = type->script ? Outline::Kind::Scripted : Outline::Kind::Coupled;
+    outline.kind = type->isAtomic() ? Outline::Kind::Scripted : Outline::Kind::Coupled;
     outline.ports = {type->inputs, type->outputs};
-    if (type->script) {
+    if (type->isAtomic()) {
       std::ranges::transform(type->parameters, std::back_inserter(outline.liveParameters), &model::Parameter::name);
     }
     return outline;
@@ -49,6 +80,7 @@ Outline Outliner::outline(const model::Type& owner, const model::Component& comp
   }
   if (std::optional<Ports> ports = nativePorts(*outline.native, component)) {
     outline.ports = std::move(*ports);
+    outline.inputMarks = inputMarksOf(outline.native->info(), component);
   } else {
     // Until its parameters go together again, it has the ports of its defaults and any others that are wired.
     outline.ports = nativePorts(*outline.native, {}).value_or(Ports());
@@ -68,7 +100,7 @@ bool Outliner::refine(CheckedPorts ports) {
     std::vector<Ports> all;
     for (const model::Type& type : model_.types) {
       for (const model::Component& component : type.components) {
-        if (std::ranges::any_of(component.parameters, holdsExpression)) {
+        if (needsCheck(component, library_.find(component.type).get())) {
           all.push_back(outline(type, component).ports);
         }
       }
@@ -80,21 +112,15 @@ bool Outliner::refine(CheckedPorts ports) {
   return computedPorts() != before;
 }
 
-/// A parameter that is refused, or not evaluated yet, counts as its default. Empty if the values do not go together.
+/// Empty if the values do not go together.
 std::optional<Ports> Outliner::nativePorts(const AtomicType& type, const model::Component& component) const {
   const auto checked = checked_.find(component.id);
-  if (checked != checked_.end() && std::ranges::any_of(component.parameters, holdsExpression)) {
+  if (checked != checked_.end() && needsCheck(component, &type)) {
     return *checked->second;
   }
   const std::vector<ParameterSpec>& specs = type.info().parameters;
-  std::vector<Value> values;
-  for (const ParameterSpec& spec : specs) {
-    const auto given = std::ranges::find(component.parameters, spec.name, &model::Parameter::name);
-    const bool usable = given != component.parameters.end() && !holdsExpression(*given) && accepts(spec, given->value);
-    values.push_back(usable ? given->value : spec.defaultValue);
-  }
   try {
-    return type.ports({specs, values});
+    return type.ports({specs, plainValues(specs, component)});
   } catch (const std::exception&) {
     return std::nullopt;
   }

@@ -3,6 +3,7 @@
 #include "document/dialogs.h"
 #include "document/document.h"
 #include "document/model_file.h"
+#include "document/personal_breakpoints.h"
 
 #include <QDateTime>
 #include <QDir>
@@ -41,6 +42,7 @@ Recovery::Recovery(Document& document, Dialogs& dialogs, QObject* parent)
   delay_.setInterval(2000);
   connect(&delay_, &QTimer::timeout, this, &Recovery::writeCopy);
   connect(&document, &Document::changed, this, &Recovery::followDocument);
+  connect(&document, &Document::typingChanged, this, &Recovery::followDocument);
   connect(&document, &Document::fileStateChanged, this, &Recovery::followDocument);
 }
 
@@ -57,7 +59,8 @@ bool Recovery::offerLostWork() {
     const QString stem = copy.path() + '/' + copy.baseName();
     QLockFile lock(stem + lockSuffix);
     lock.setStaleLockTime(0);
-    if (!lock.tryLock()) {
+    // Qt cannot tell the age of a lock that is empty or from another host, but removes one only if nobody holds it.
+    if (!lock.tryLock() && !(lock.removeStaleLockFile() && lock.tryLock())) {
       continue;
     }
     const QSettings origin(stem + originSuffix, QSettings::IniFormat);
@@ -80,7 +83,9 @@ bool Recovery::offerLostWork() {
 
 bool Recovery::recover(const QString& stem, const QString& originalPath) {
   try {
-    document_.reset(parseModel(readModelBytes(stem + copySuffix)), originalPath);
+    model::Model recovered = parseModel(readModelBytes(stem + copySuffix), stem + copySuffix);
+    recallBreakpoints(recovered, originalPath);
+    document_.reset(std::move(recovered), originalPath);
   } catch (const std::exception& error) {
     dialogs_.showError(tr("Cannot Recover"), tr("“%1” cannot be opened.\n\n%2").arg(stem + copySuffix, error.what()));
     return false;
@@ -96,7 +101,7 @@ bool Recovery::recover(const QString& stem, const QString& originalPath) {
 }
 
 void Recovery::followDocument() {
-  if (document_.isModified()) {
+  if (document_.isModified() || document_.typing()) {
     if (!delay_.isActive()) {
       delay_.start();
     }
@@ -113,7 +118,13 @@ void Recovery::writeCopy() {
     QDir().mkpath(folder());
     lock_.tryLock();
   }
-  writer_.start([this, model = document_.snapshot(), name = document_.baseName(), path = document_.filePath()] {
+  std::shared_ptr<const model::Model> model = document_.snapshot();
+  if (document_.typing()) {
+    model::Model typed = *model;
+    document_.typing()(typed);
+    model = std::make_shared<const model::Model>(std::move(typed));
+  }
+  writer_.start([this, model, name = document_.baseName(), path = document_.filePath()] {
     try {
       writeOrigin(stem_, name, path);
       writeModelFile(stem_ + copySuffix, *model);

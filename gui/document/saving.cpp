@@ -1,7 +1,7 @@
 #include "document/saving.h"
 
-#include "base/replace_file.h"
 #include "document/dialogs.h"
+#include "files/files.h"
 
 #include <QObject>
 
@@ -12,7 +12,7 @@ bool saveBytes(Dialogs& dialogs, const QString& title, const QString& path, cons
     return false;
   }
   try {
-    replaceFile(path, bytes);
+    files::replaceFile(path, bytes);
     return true;
   } catch (const std::runtime_error& error) {
     dialogs.showError(title, QObject::tr("Cannot write %1: %2").arg(path, error.what()));

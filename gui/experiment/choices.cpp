@@ -3,10 +3,11 @@
 #include "base/background.h"
 #include "document/document.h"
 #include "experiment/sweep.h"
-#include "model/build.h"
+#include "model/address.h"
 #include "parameters/distribution_expression.h"
 #include "plots/quantities.h"
 #include "script/stuck.h"
+#include "session/setup.h"
 
 #include <deque>
 
@@ -16,11 +17,11 @@ namespace {
 
 using Source = Quantities::Source;
 
-void offerSetting(std::vector<Choice>& choices, const std::string& path, const std::string& name, const Value& value) {
-  std::string entry = path.empty() ? "" : path + '.';
+void offerSetting(std::vector<Choice>& choices, const std::string& path, const model::Address& address,
+                  const Value& value) {
   // An expression is no value to start a list from.
-  entry.append(name).append("=").append(model::isExpression(value) ? "" : experiment::spellSweptValue(value));
-  choices.push_back({path, name, entry});
+  const std::string first = model::isExpression(value) ? "" : experiment::formatSweptValue(value);
+  choices.push_back({path, address.formatQuantity(), address.formatForSetting() + '=' + first});
 }
 
 void offerParameters(std::vector<Choice>& choices, const std::string& path,
@@ -29,13 +30,15 @@ void offerParameters(std::vector<Choice>& choices, const std::string& path,
     const auto found = std::ranges::find(given, parameter.name, &model::Parameter::name);
     const Value& written = found == given.end() ? parameter.value : found->value;
     const Value value = splitDistribution(written).value_or(written);
+    model::Address address = model::Address::of(path, parameter.name);
     if (value.find("distribution") == nullptr) {
-      offerSetting(choices, path, parameter.name, value);
+      offerSetting(choices, path, address, value);
       continue;
     }
     for (const Field& argument : value.fields()) {
       if (argument.name != "distribution") {
-        offerSetting(choices, path, parameter.name + '.' + argument.name, argument.value);
+        address.fields = {argument.name};
+        offerSetting(choices, path, address, argument.value);
       }
     }
   }
@@ -63,20 +66,25 @@ std::vector<ComponentId> nearestComponents(const Network& network) {
   return components;
 }
 
-std::vector<Choice> responseChoices(const model::Runnable& runnable) {
-  Simulator simulator(runnable.network, runnable.options);
+std::vector<Choice> responseChoices(const PreparedRun& run) {
+  Simulator simulator = run.start();
   std::vector<Choice> choices;
-  for (const auto& [component, known] : discoverQuantities(simulator, nearestComponents(*runnable.network))) {
-    const std::string path = runnable.network->path(component);
+  for (const auto& [component, known] : discoverQuantities(simulator, nearestComponents(*run.network))) {
+    const std::string path = run.network->path(component);
+    if (const AtomicType* type = run.network->type(component)) {
+      for (const Measure& measure : type->info().measures) {
+        choices.push_back({path, measure.label, model::Address::of(path).format() + ':' + measure.label, false, true});
+      }
+    }
     for (const auto& [source, names] : known.names()) {
       // An input repeats an output that is offered already.
       if (source == Source::Input) {
         continue;
       }
       for (const std::string& name : names) {
-        const std::string qualifier = known.qualifier(source, name);
-        std::string entry = qualifier.empty() ? "" : qualifier + ':';
-        choices.push_back({path, name, entry.append(path).append(".").append(name), source == Source::Output});
+        model::Address address = model::Address::of(path);
+        address.source = known.qualifier(source, name);
+        choices.push_back({path, name, address.format() + '.' + name, source == Source::Output});
       }
     }
   }
@@ -106,10 +114,10 @@ std::vector<Choice> parameterChoices(const Document& document) {
 
 } // namespace
 
-std::vector<Choice> factorChoices(const Document& document) {
+std::vector<Choice> factorChoices(const Document& document, const std::vector<std::string>& factors) {
   std::vector<Choice> choices = parameterChoices(document);
-  for (const std::string& sweep : document.model().experiment.sweeps) {
-    const std::string name = sweep.substr(0, sweep.find('=')) + '=';
+  for (const std::string& sweep : factors) {
+    const std::string name = model::overrideName(model::splitSetting(sweep).address) + '=';
     std::erase_if(choices, [&](const Choice& choice) { return choice.entry.starts_with(name); });
   }
   return choices;
@@ -151,7 +159,7 @@ void ResponseFinder::search() {
         const script::StuckHandler stuck(
             [&](const std::string& /*message*/, const std::string& /*path*/) { report({}, tr("A script is stuck")); });
         try {
-          report(responseChoices(model::buildModel(*model, *library, {.scriptLimits = limits})),
+          report(responseChoices(prepareRun(*model, library->forLookingOnly(), {.build = {.scriptLimits = limits}})),
                  tr("The model has nothing to measure"));
         } catch (const std::exception&) {
           report({}, tr("Mend the model's problems first"));

@@ -19,13 +19,15 @@ struct Choice {
   /// A whole sweep as it is saved, or a response without its statistic.
   std::string entry;
   bool isPort = false;
+  /// One of a block's results, whose entry is complete.
+  bool isResult = false;
 };
 
 /// Only this many components are offered, those nearest the root first. Any other can be typed.
 inline constexpr std::size_t mostOfferedComponents = 100;
 
 /// The parameters that are no factors yet, each swept over its present value. A distribution gives its arguments.
-std::vector<Choice> factorChoices(const Document& document);
+std::vector<Choice> factorChoices(const Document& document, const std::vector<std::string>& factors);
 
 /// Finds state variables, outputs and their fields, by a short run in the background: scripts declare none of them.
 class ResponseFinder : public QObject {

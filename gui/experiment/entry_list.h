@@ -4,11 +4,15 @@
 
 #include <QWidget>
 
+class QBoxLayout;
 class QLineEdit;
 class QMenu;
 class QVBoxLayout;
 
 namespace devs::gui {
+
+/// A title and a hint, and then an Add button that opens `menu`.
+QBoxLayout* makeListHeading(const QString& title, const QString& hint, QMenu* menu);
 
 /// Edits the sweeps or the responses: texts in two parts, such as "servers=2,3" and "/station.waiting:mean".
 class EntryList : public QWidget {

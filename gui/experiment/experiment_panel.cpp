@@ -10,11 +10,14 @@
 #include <QLabel>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QScrollArea>
 
 namespace devs::gui {
 
 namespace {
+
+using Standing = experiment::Record::Standing;
 
 QLabel* makeMessageLabel(const char* name, const char* tone) {
   auto* label = new QLabel;
@@ -28,12 +31,12 @@ QLabel* makeMessageLabel(const char* name, const char* tone) {
 
 /// A message from the core, as a sentence short enough to leave room for the results.
 QString asNotice(QString message) {
-  constexpr qsizetype longest = 300;
+  constexpr qsizetype longest = 400;
   if (message.size() > longest) {
     message = message.left(longest) + QStringLiteral("…");
   }
-  const bool startsWithWord =
-      message.startsWith("the ") || message.startsWith("an ") || message.startsWith("a ") || message.startsWith("no ");
+  static const QRegularExpression firstWord("^(the|an?|no|in) ");
+  const bool startsWithWord = message.contains(firstWord);
   return startsWithWord ? message.replace(0, 1, message[0].toUpper()) : message;
 }
 
@@ -43,16 +46,24 @@ QString counted(std::size_t count, const char* noun) {
 
 } // namespace
 
-ExperimentPanel::ExperimentPanel(Document& document, RunController& controller, Dialogs& dialogs)
-    : document_(document), controller_(controller), form_(new SetupForm(document)), formScroller_(new QScrollArea),
-      button_(new QPushButton), progress_(new QProgressBar), status_(makeMessageLabel("experimentStatus", "muted")),
-      notice_(makeMessageLabel("experimentNotice", "notice")), findings_(new FindingsView(dialogs)) {
+ExperimentPanel::ExperimentPanel(experiment::Task task, Document& document, RunController& controller, Dialogs& dialogs)
+    : task_(task), document_(document), controller_(controller), file_(document, task),
+      form_(new SetupForm(task, document)), formScroller_(new QScrollArea), button_(new QPushButton),
+      back_(new QPushButton(tr("Last Finished"))), useWarmup_(new QPushButton(tr("Use as Warm-up"))),
+      progress_(new QProgressBar), status_(makeMessageLabel("experimentStatus", "muted")),
+      conclusion_(makeMessageLabel("experimentConclusion", "")),
+      notice_(makeMessageLabel("experimentNotice", "notice")), findings_(new FindingsView(dialogs)),
+      halves_(new QBoxLayout(QBoxLayout::TopToBottom, this)) {
   formScroller_->setWidgetResizable(true);
   formScroller_->setWidget(form_);
   form_->installEventFilter(this);
   button_->setObjectName("experimentButton");
   button_->setProperty("primary", true);
   button_->setMinimumWidth(80);
+  back_->setObjectName("experimentLastFinished");
+  back_->setToolTip(tr("Show the results of the last experiment that ran to its end"));
+  useWarmup_->setObjectName("useWarmup");
+  conclusion_->setContentsMargins(10, 0, 10, 8);
   progress_->setObjectName("experimentProgress");
   progress_->setTextVisible(false);
   progress_->setFixedHeight(8);
@@ -61,39 +72,72 @@ ExperimentPanel::ExperimentPanel(Document& document, RunController& controller, 
   controls->setContentsMargins(10, 4, 10, 8);
   controls->setSpacing(10);
   controls->addWidget(button_);
+  controls->addWidget(back_);
+  controls->addWidget(useWarmup_);
   controls->addWidget(progress_, 1);
   controls->addWidget(status_, 1);
-  auto* column = new QVBoxLayout(this);
-  column->setContentsMargins({});
-  column->setSpacing(0);
-  column->addWidget(formScroller_, 100);
-  column->addLayout(controls);
-  column->addWidget(notice_);
-  column->addWidget(findings_, 100);
-  column->addStretch(0);
+  auto* setup = new QVBoxLayout;
+  setup->addWidget(formScroller_, 100);
+  setup->addLayout(controls);
+  setup->addWidget(conclusion_);
+  setup->addWidget(notice_);
+  setup->addStretch(0);
+  halves_->setContentsMargins({});
+  halves_->setSpacing(0);
+  halves_->addLayout(setup, 1);
+  halves_->addWidget(findings_, 1);
+  findings_->setMinimumHeight(230);
   findings_->hide();
 
   connect(button_, &QPushButton::clicked, this, [this] { runner_.running() ? runner_.cancel() : start(); });
-  connect(form_, &SetupForm::complaintChanged, this, &ExperimentPanel::showStatus);
+  connect(back_, &QPushButton::clicked, this, [this] { runner_.show(lastFinished_); });
+  connect(useWarmup_, &QPushButton::clicked, this, &ExperimentPanel::useWarmup);
+  connect(form_, &SetupForm::problemChanged, this, &ExperimentPanel::showStatus);
   connect(findings_, &FindingsView::runChosen, this, &ExperimentPanel::openRun);
+  connect(&document, &Document::wasReset, this, [this] {
+    lastFinished_.reset();
+    runner_.show(nullptr);
+  });
+  connect(&document, &Document::changed, this, [this](const Change& change) {
+    rejection_.clear();
+    if (change.outdatesRun || change.simulation || change.experiment) {
+      followModel();
+    }
+    showStatus();
+  });
+  followRunner();
+  showStatus();
+}
+
+void ExperimentPanel::followRunner() {
   connect(&runner_, &ExperimentRunner::replaced, this, [this] {
-    findings_->setResults(runner_.results());
-    findings_->setVisible(runner_.results() != nullptr);
-    modelOfResults_ = runner_.results() ? document_.snapshot() : nullptr;
-    refusal_.clear();
-    setOutdated(false);
+    rejection_.clear();
+    showResults();
+    followModel();
   });
   connect(&runner_, &ExperimentRunner::progressed, this, [this] {
     findings_->refresh();
     showStatus();
   });
-  connect(&runner_, &ExperimentRunner::refused, this, [this](const QString& message) {
-    refusal_ = message;
-    showStatus();
+  connect(&runner_, &ExperimentRunner::concluded, this, [this](const QByteArray& stored) {
+    if (results()->failedCount() < results()->finishedCount() || results()->design().goal) {
+      lastFinished_ = runner_.record();
+      file_.keep(stored);
+    }
+    followModel();
   });
-  connect(&document, &Document::wasReset, &runner_, &ExperimentRunner::clear);
-  connect(&document, &Document::changed, this, &ExperimentPanel::followEdit);
-  showStatus();
+  connect(&file_, &RecordFile::loaded, this, [this](const std::shared_ptr<experiment::Record>& record) {
+    lastFinished_ = record;
+    if (!runner_.record()) {
+      runner_.show(record);
+    }
+  });
+  const auto reject = [this](const QString& message) {
+    rejection_ = message;
+    showStatus();
+  };
+  connect(&runner_, &ExperimentRunner::rejected, this, reject);
+  connect(&file_, &RecordFile::failed, this, reject);
 }
 
 /// The form takes the height that it needs, and scrolls only when it would crowd out the results.
@@ -101,81 +145,111 @@ bool ExperimentPanel::eventFilter(QObject* watched, QEvent* event) {
   if (event->type() == QEvent::LayoutRequest || event->type() == QEvent::Show) {
     formScroller_->setMaximumHeight(form_->sizeHint().height());
   }
+  // A table may have been edited in another program.
+  if (event->type() == QEvent::WindowActivate && results() && results()->conclusion) {
+    runner_.record()->checkSources(*document_.library());
+    followModel();
+    showStatus();
+  }
   return QWidget::eventFilter(watched, event);
+}
+
+/// In a low panel, the results stand beside the form, where they have all of its height.
+void ExperimentPanel::resizeEvent(QResizeEvent* /*event*/) {
+  constexpr QSize roomForBoth(700, 460);
+  const bool isLow = height() < roomForBoth.height() && width() >= roomForBoth.width();
+  halves_->setDirection(isLow ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+  halves_->setStretch(0, isLow ? 2 : 3);
+  halves_->setStretch(1, 3);
 }
 
 void ExperimentPanel::start() {
   form_->commit();
   try {
-    if (form_->complaint().isEmpty()) {
-      runner_.start(document_, resultsStillHold());
+    if (form_->problem().isEmpty()) {
+      runner_.start(document_, task_);
     }
   } catch (const std::invalid_argument& error) {
-    refusal_ = QString::fromUtf8(error.what());
+    rejection_ = QString::fromUtf8(error.what());
     showStatus();
   }
 }
 
-bool ExperimentPanel::resultsStillHold() const {
-  if (!modelOfResults_ || outdated_) {
-    return false;
-  }
-  model::Experiment setup = document_.model().experiment;
-  setup.replications = modelOfResults_->experiment.replications;
-  return setup == modelOfResults_->experiment;
+std::shared_ptr<const experiment::Results> ExperimentPanel::results() const {
+  return runner_.record() ? runner_.record()->results : nullptr;
 }
 
-void ExperimentPanel::followEdit(const Change& change) {
-  const auto isUndone = [&](const model::Model& now) {
-    return now.root == modelOfResults_->root && now.simulation == modelOfResults_->simulation &&
-           now.types == modelOfResults_->types;
-  };
-  refusal_.clear();
-  setOutdated(modelOfResults_ && (outdated_ || change.outdatesRun || change.simulation) &&
-              !isUndone(document_.model()));
+void ExperimentPanel::showResults() {
+  const bool hasRows = results() && results()->design().runCount() > 0 && results()->design().shownResponses() > 0;
+  findings_->setResults(hasRows ? results() : nullptr);
+  findings_->setVisible(hasRows);
 }
 
-void ExperimentPanel::setOutdated(bool outdated) {
-  if (std::exchange(outdated_, outdated) != outdated || !outdated) {
-    findings_->setOutdated(outdated);
+void ExperimentPanel::followModel() {
+  standing_ = Standing::Current;
+  if (const std::shared_ptr<experiment::Record>& record = runner_.record()) {
+    const std::shared_ptr<const model::Model> named = record->model;
+    standing_ = named == document_.snapshot() && !record->hasStaleSources ? Standing::Current
+                                                                          : record->follow(*document_.snapshot());
+    if (record->model != named) {
+      showResults();
+    }
   }
-  showStatus();
+  findings_->setOutdated(standing_ == Standing::OtherModel);
+}
+
+void ExperimentPanel::showProgress() {
+  progress_->setVisible(runner_.running());
+  if (!runner_.running()) {
+    Q_EMIT progressChanged(std::nullopt);
+    return;
+  }
+  const std::size_t all = results()->design().runCount();
+  const std::size_t done = results()->finishedCount();
+  progress_->setMaximum(static_cast<int>(all));
+  progress_->setValue(static_cast<int>(done));
+  progress_->update(); // By itself it repaints only in steps of several pixels.
+  status_->setText(all == 0 ? tr("Choosing: %1").arg(counted(results()->all().size(), "run"))
+                            : tr("%1 of %2").arg(done).arg(counted(all, "run")));
+  Q_EMIT progressChanged(all == 0 ? std::nullopt : std::optional(static_cast<int>(100 * done / all)));
 }
 
 void ExperimentPanel::showStatus() {
   const bool running = runner_.running();
-  const bool cancelled =
-      resultsStillHold() && runner_.results()->finishedCount() < runner_.results()->design().runCount();
-  button_->setText(running ? tr("Cancel") : cancelled ? tr("Continue") : tr("Run"));
-  progress_->setVisible(running);
-  QStringList notices{form_->complaint(), refusal_};
+  const experiment::Conclusion conclusion =
+      results() ? results()->conclusion.value_or(experiment::Conclusion()) : experiment::Conclusion();
+  const bool canContinue = results() && !results()->conclusion && standing_ <= Standing::Extensible;
+  const QString start = canContinue ? tr("Continue") : tr("Run");
+  button_->setText(running ? tr("Cancel") : start);
+  back_->setVisible(!running && lastFinished_ && lastFinished_ != runner_.record());
+  useWarmup_->setEnabled(document_.model().simulation.warmup != conclusion.warmup ||
+                         document_.model().experiment.warmup);
+  useWarmup_->setVisible(conclusion.warmup && standing_ != Standing::OtherModel);
+  QStringList lines;
+  std::ranges::transform(conclusion.lines, std::back_inserter(lines), QString::fromStdString);
+  conclusion_->setText((lines.value(0) + '\n' + lines.mid(1).join(' ')).trimmed());
+  conclusion_->setVisible(!lines.isEmpty());
+
+  QStringList notices{form_->problem(), rejection_};
   try {
     status_->setText(describeSetup());
   } catch (const std::invalid_argument& error) {
-    // An empty set-up is no mistake.
-    const bool empty = document_.model().experiment.responses.empty();
-    status_->setText(empty ? tr("Add a response to measure.") : QString());
-    notices << (empty ? QString() : QString::fromUtf8(error.what()));
+    // A set-up that is not yet whole is no mistake.
+    const model::Experiment& setup = document_.model().experiment;
+    const bool isBegun =
+        task_ == experiment::Task::Compare ? !setup.responses.empty() : experiment::isSetUp(task_, setup);
+    status_->setText(isBegun ? QString() : asNotice(QString::fromUtf8(error.what())) + '.');
+    notices << (isBegun ? QString::fromUtf8(error.what()) : QString());
   }
-  std::optional<int> percent;
-  if (const auto& results = runner_.results()) {
-    const std::size_t all = results->design().runCount();
-    progress_->setMaximum(static_cast<int>(all));
-    progress_->setValue(static_cast<int>(results->finishedCount()));
-    progress_->update(); // By itself it repaints only in steps of several pixels.
-    if (running) {
-      status_->setText(tr("%1 of %2").arg(results->finishedCount()).arg(counted(all, "run")));
-      percent = static_cast<int>(100 * results->finishedCount() / all);
-    } else {
-      notices << describeResults();
-    }
+  showProgress();
+  if (results() && !running) {
+    notices << describeResults();
   }
-  if (outdated_) {
-    notices << tr("These results are from before the model was edited.");
-  } else if (runner_.results() && document_.model().experiment != modelOfResults_->experiment) {
-    notices << tr("These results are from before the set-up was changed.");
+  if (standing_ != Standing::Current) {
+    notices << (standing_ == Standing::OtherModel ? tr("These results are out of date: they are from before the model "
+                                                       "was edited, or a table or a plugin of it changed.")
+                                                  : tr("These results are from before the set-up was changed."));
   }
-  Q_EMIT progressChanged(percent);
   notices.removeAll(QString());
   notices.removeDuplicates();
   std::ranges::transform(notices, notices.begin(), asNotice);
@@ -185,37 +259,53 @@ void ExperimentPanel::showStatus() {
 
 QString ExperimentPanel::describeSetup() const {
   const model::Model& model = document_.model();
-  const experiment::Design design = experiment::Design::of(model.experiment);
+  const experiment::Design design = experiment::Design::of(model.experiment, task_);
   design.check();
   const std::optional<double> until = model.simulation.until;
-  return tr("%1 × %2, %3")
-      .arg(counted(design.scenarioCount(), "scenario"), counted(design.replications, "replication"),
-           until ? tr("to time %1").arg(QString::fromStdString(toText(*until))) : tr("with no end time"));
+  const QString end = until ? tr("to time %1").arg(QString::fromStdString(toText(*until))) : tr("with no end time");
+  const QString scenarios = counted(design.pointCount(), "scenario");
+  return design.goal ? tr("Among %1, %2").arg(scenarios, end)
+                     : tr("%1 × %2%3, %4")
+                           .arg(scenarios, counted(design.replications, "replication"),
+                                design.precision.empty() ? "" : tr(" or more"), end);
 }
 
 QString ExperimentPanel::describeResults() const {
-  const experiment::Results& results = *runner_.results();
-  const std::size_t all = results.design().runCount();
+  const experiment::Results& shown = *results();
   QStringList parts;
-  if (results.finishedCount() < all) {
-    parts << tr("Cancelled after %1 of %2.").arg(results.finishedCount()).arg(counted(all, "run"));
+  if (!shown.conclusion) {
+    parts << (shown.design().goal ? tr("Cancelled after %1.").arg(counted(shown.all().size(), "run"))
+                                  : tr("Cancelled after %1 of %2.")
+                                        .arg(shown.finishedCount())
+                                        .arg(counted(shown.design().runCount(), "run")));
   }
-  for (const std::string& warning : results.warnings()) {
+  for (const std::string& warning : shown.warnings()) {
     parts << asNotice(QString::fromStdString(warning)) + '.';
   }
-  if (results.failedCount() > 0) {
+  for (const std::string& remark : shown.remarks()) {
+    parts << asNotice(QString::fromStdString(remark)) + '.';
+  }
+  if (const std::vector<std::string> failures = shown.failures(); !failures.empty()) {
+    const auto failed = std::ranges::count_if(shown.all(), [](const auto& entry) { return entry.second.failed(); });
     parts << tr("%1 failed. First, %2")
-                 .arg(counted(results.failedCount(), "run"), QString::fromStdString(results.failures().front()));
+                 .arg(counted(static_cast<std::size_t>(failed), "run"), QString::fromStdString(failures.front()));
   }
   return parts.join(' ');
 }
 
 void ExperimentPanel::openRun(std::size_t run) {
-  const experiment::Design& design = runner_.results()->design();
+  const experiment::Design& design = results()->design();
   controller_.setVariant({.replication = design.replicationOf(run),
-                          .overrides = design.settings(design.scenarioOf(run)),
-                          .warmup = design.warmup});
+                          .overrides = design.overridesAt(design.runAt(run).point),
+                          .warmup = design.setup.warmup});
   controller_.seek({});
+}
+
+void ExperimentPanel::useWarmup() {
+  document_.edit(tr("Change Warm-up"), [warmup = results()->conclusion->warmup](model::Model& model) {
+    model.simulation.warmup = warmup;
+    model.experiment.warmup.reset();
+  });
 }
 
 } // namespace devs::gui

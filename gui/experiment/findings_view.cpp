@@ -4,7 +4,7 @@
 #include "experiment/response_figure.h"
 #include "experiment/tables.h"
 #include "plots/chart_view.h"
-#include "plots/figure_saving.h"
+#include "plots/figure_dialog.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -163,15 +163,18 @@ void FindingsView::setResults(std::shared_ptr<const experiment::Results> results
     baseline_->setEnabled(design.scenarioCount() > 1);
     baseline_->view()->setMinimumWidth(baseline_->view()->sizeHintForColumn(0) + 24);
     factor_->setCurrentText(factor);
-    factor_->setVisible(design.sweeps.size() > 1);
-    while (charts_.size() < design.responses.size()) {
+    factor_->setVisible(design.sweeps.size() > 1 && design.overTime.empty());
+    for (const int page : {TablePage, RunsPage}) {
+      tabs_->setTabVisible(page, design.overTime.empty());
+    }
+    while (charts_.size() < figureCount(design)) {
       ChartView* chart = charts_.emplace_back(new ChartView);
       chart->setContextMenuPolicy(Qt::ActionsContextMenu);
-      chart->addAction(tr("Save as PNG or PDF…"), this, [this, chart] { saveChart(*chart); });
+      chart->addAction(tr("Export Figure…"), this, [this, chart] { saveChart(*chart); });
       chartColumn_->addWidget(chart, 1);
     }
   }
-  runs_->setFindings({findings_.results});
+  runs_->setFindings({tabs_->isTabVisible(RunsPage) ? findings_.results : nullptr});
   runsView_->resizeColumnsToContents();
   runsView_->selectRow(0);
   showFindings();
@@ -180,7 +183,7 @@ void FindingsView::setResults(std::shared_ptr<const experiment::Results> results
 void FindingsView::showFindings() {
   const int chosen = baseline_->currentIndex();
   findings_.baseline = chosen > 0 ? std::optional<std::size_t>(chosen - 1) : std::nullopt;
-  estimates_->setFindings(findings_);
+  estimates_->setFindings(tabs_->isTabVisible(TablePage) ? findings_ : Findings());
   estimatesView_->clearSpans();
   for (int row = 0; row < estimates_->rowCount(); row += static_cast<int>(estimates_->rowsPerResponse())) {
     estimatesView_->setSpan(row, 0, 1, estimates_->columnCount());
@@ -199,7 +202,7 @@ void FindingsView::refresh() {
 void FindingsView::resizeEvent(QResizeEvent* /*event*/) { fitTable(); }
 
 void FindingsView::fitTable() {
-  if (findings_.results) {
+  if (findings_.results && tabs_->currentIndex() != PlotsPage) {
     fitColumns(tabs_->currentIndex() == RunsPage ? *runsView_ : *estimatesView_,
                static_cast<int>(findings_.results->design().sweeps.size()));
   }
@@ -213,10 +216,10 @@ void FindingsView::setOutdated(bool outdated) {
 
 void FindingsView::drawCharts() {
   for (std::size_t response = 0; tabs_->currentIndex() == PlotsPage && response < charts_.size(); ++response) {
-    Figure figure = responseFigure(findings_, response, static_cast<std::size_t>(std::max(factor_->currentIndex(), 0)));
+    Figure figure = findingsFigure(findings_, response, static_cast<std::size_t>(std::max(factor_->currentIndex(), 0)));
     figure.outdated = outdated_;
     figure.mostHeadingRows = figure.legend.size() + 1;
-    charts_[response]->setMinimumHeight(168 + 18 * static_cast<int>(figure.legend.size()));
+    charts_[response]->setMinimumHeight(150 + 18 * static_cast<int>(figure.legend.size()));
     charts_[response]->setFigure(std::move(figure));
   }
 }
@@ -241,6 +244,8 @@ void FindingsView::exportTable() {
   saveCsv(dialogs_, tr("Export Experiment"), runs ? "runs.csv" : "experiment.csv", write);
 }
 
-void FindingsView::saveChart(const ChartView& chart) { saveFigure(dialogs_, "experiment", chart.figure(), {720, 400}); }
+void FindingsView::saveChart(const ChartView& chart) {
+  (new FigureDialog(dialogs_, "experiment", {panelOf(chart.figure())}, 0, this))->open();
+}
 
 } // namespace devs::gui

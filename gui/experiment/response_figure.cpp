@@ -1,11 +1,13 @@
 #include "experiment/response_figure.h"
 
+#include "experiment/warmup.h"
 #include "parameters/value_text.h"
-#include "series/series.h"
+#include "session/series.h"
 
 #include <QObject>
 
 #include <cmath>
+#include <numeric>
 
 namespace devs::gui {
 
@@ -26,7 +28,7 @@ Range paddedRange(const Extent& extent, double fraction) {
 /// Short enough for `count` of them to stand side by side.
 QString axisName(const Value& value, std::size_t count) {
   const auto longest = static_cast<qsizetype>(std::max<std::size_t>(54 / count, 8));
-  const QString name = typedSpelling(value);
+  const QString name = formatForTyping(value);
   return name.size() <= longest ? name : name.left(longest / 2) + QStringLiteral("…") + name.right((longest - 1) / 2);
 }
 
@@ -73,47 +75,64 @@ void addErrorBar(Trace& bars, double x, double halfCap, const experiment::Estima
   }
 }
 
-} // namespace
+QString titleOf(const Findings& findings, const std::string& quantity) {
+  const QString title = QString::fromStdString(quantity);
+  return findings.baseline
+             ? QObject::tr("%1, minus that of %2")
+                   .arg(title, QString::fromStdString(findings.results->design().label(*findings.baseline)))
+             : title;
+}
+
+/// With the axis of time, and the suggested warm-up on it.
+Figure blankCourse(const experiment::Results& results, const QString& title) {
+  Figure figure{.title = title,
+                .x = {.label = QObject::tr("time"),
+                      .range = {0, QString::fromStdString(results.design().responses.back()).toDouble()}}};
+  if (results.conclusion && results.conclusion->warmup) {
+    figure.x.lines.push_back({*results.conclusion->warmup, "warm-up"});
+  }
+  return figure;
+}
 
 Figure responseFigure(const Findings& findings, std::size_t response, std::size_t factor) {
   const experiment::Design& design = findings.results->design();
-  const experiment::Sweep lone{"", {""}};
-  const experiment::Sweep& sweep = design.sweeps.empty() ? lone : design.sweeps[factor];
-  Figure figure{.title = QString::fromStdString(design.responses[response])};
-  if (findings.baseline) {
-    figure.title =
-        QObject::tr("%1, minus that of %2").arg(figure.title, QString::fromStdString(design.label(*findings.baseline)));
+  Figure figure{.title = titleOf(findings, design.responses[response])};
+  // Each line holds the scenarios that differ only in this factor, by their level of it.
+  std::map<std::vector<std::size_t>, std::map<std::size_t, std::size_t>> lines;
+  std::map<std::size_t, std::size_t> placeOfLevel;
+  for (std::size_t scenario = 0; scenario < design.scenarioCount(); ++scenario) {
+    std::vector<std::size_t> levels = design.levelsAt(design.pointOf(scenario));
+    const std::size_t level = levels.empty() ? 0 : std::exchange(levels[factor], 0);
+    lines[levels][level] = scenario;
+    placeOfLevel[level] = 0;
   }
-  if (sweep.values.size() > mostLevels) {
+  if (placeOfLevel.size() > mostLevels) {
     figure.message = QObject::tr("A factor of more than %1 values is not drawn.").arg(mostLevels);
     return figure;
   }
-  const std::vector<double> places = placeValues(sweep, figure.x);
-  // Scenarios that differ only in this factor lie `stride` apart.
-  std::size_t stride = 1;
-  for (std::size_t later = factor + 1; later < design.sweeps.size(); ++later) {
-    stride *= design.sweeps[later].values.size();
+  experiment::Sweep shown{design.sweeps.empty() ? "" : design.sweeps[factor].name, {}};
+  for (auto& [level, place] : placeOfLevel) {
+    place = shown.values.size();
+    shown.values.push_back(design.sweeps.empty() ? "" : design.sweeps[factor].values[level]);
   }
-  const std::size_t lines = design.scenarioCount() / places.size();
-  if (lines > mostLines) {
-    figure.note = QObject::tr("%1 of %2 lines").arg(mostLines).arg(lines);
-  }
+  const std::vector<double> places = placeValues(shown, figure.x);
+  const std::size_t drawn = std::min(lines.size(), mostLines);
+  figure.note = drawn < lines.size() ? QObject::tr("%1 of %2 lines").arg(drawn).arg(lines.size()) : QString();
 
   Extent extent;
-  for (std::size_t line = 0; line < std::min(lines, mostLines); ++line) {
-    const std::size_t first = line / stride * stride * places.size() + line % stride;
-    const int colour = static_cast<int>(line);
+  auto line = lines.begin();
+  for (int colour = 0; colour < static_cast<int>(drawn); ++colour, ++line) {
     // Side by side, so that error bars do not hide each other.
-    const double shift =
-        (colour - static_cast<double>(std::min(lines, mostLines) - 1) / 2) * figure.x.range.size() / 70;
+    const double shift = (colour - static_cast<double>(drawn - 1) / 2) * figure.x.range.size() / 70;
     Trace means{.style = Trace::Style::Dots, .colour = colour};
     Trace bars{.style = Trace::Style::Path, .colour = colour};
-    for (std::size_t level = 0; level < places.size(); ++level) {
-      const experiment::Estimate estimate = findings.estimate(first + level * stride, response);
+    for (const auto& [level, scenario] : line->second) {
+      const experiment::Estimate estimate = findings.estimate(scenario, response);
+      const double x = places[placeOfLevel[level]] + shift;
       if (std::isfinite(estimate.mean)) {
-        means.points.push_back({places[level] + shift, estimate.mean});
+        means.points.push_back({x, estimate.mean});
       }
-      addErrorBar(bars, places[level] + shift, figure.x.range.size() / 90, estimate);
+      addErrorBar(bars, x, figure.x.range.size() / 90, estimate);
       for (const double value : {estimate.mean, estimate.low, estimate.high}) {
         extent.include(value);
       }
@@ -123,13 +142,78 @@ Figure responseFigure(const Findings& findings, std::size_t response, std::size_
       figure.traces.push_back({.style = Trace::Style::Curve, .colour = colour, .points = means.points});
     }
     figure.traces.insert(figure.traces.end(), {bars, means});
-    if (lines > 1) {
-      figure.legend.push_back({otherSettings(design, first, factor), colour});
+    if (lines.size() > 1) {
+      figure.legend.push_back({otherSettings(design, line->second.begin()->second, factor), colour});
     }
   }
   figure.y.range = paddedRange(extent, 0.08);
   figure.message = extent.empty() ? QObject::tr("No run has given a number.") : QString();
   return figure;
+}
+
+Figure courseFigure(const Findings& findings) {
+  const experiment::Design& design = findings.results->design();
+  Figure figure = blankCourse(*findings.results, titleOf(findings, design.overTime));
+  Extent extent;
+  for (std::size_t scenario = 0; scenario < std::min(design.scenarioCount(), mostLines); ++scenario) {
+    Trace band{.style = Trace::Style::Band, .colour = static_cast<int>(scenario)};
+    Trace means{.style = Trace::Style::Path, .colour = band.colour};
+    std::vector<Vertex> lows;
+    double start = 0;
+    for (std::size_t stretch = 0; stretch < design.responses.size(); ++stretch) {
+      const double end = QString::fromStdString(design.responses[stretch]).toDouble();
+      const double middle = std::midpoint(std::exchange(start, end), end);
+      const experiment::Estimate estimate = findings.estimate(scenario, stretch);
+      if (std::isfinite(estimate.mean)) {
+        means.points.push_back({middle, estimate.mean});
+        extent.include(estimate.mean);
+      }
+      if (std::isfinite(estimate.low)) {
+        band.points.push_back({middle, estimate.high});
+        lows.push_back({middle, estimate.low});
+        extent.include(estimate.low);
+        extent.include(estimate.high);
+      }
+    }
+    band.points.insert(band.points.end(), lows.rbegin(), lows.rend());
+    figure.traces.insert(figure.traces.end(), {band, means});
+    if (design.scenarioCount() > 1) {
+      figure.legend.push_back({QString::fromStdString(design.label(scenario)), band.colour});
+    }
+  }
+  figure.y.range = paddedRange(extent, 0.05);
+  figure.message = extent.empty() ? QObject::tr("No run has given a number.") : QString();
+  return figure;
+}
+
+Figure truncationFigure(const experiment::Results& results) {
+  Figure figure =
+      blankCourse(results, QObject::tr("MSER-5: the error of the mean, if all before this time is left out"));
+  Extent extent;
+  extent.include(0);
+  for (std::size_t scenario = 0; scenario < std::min(results.design().scenarioCount(), mostLines); ++scenario) {
+    Trace errors{.style = Trace::Style::Path, .colour = static_cast<int>(scenario)};
+    for (const auto& [time, error] : experiment::Truncation(results, scenario).candidates) {
+      errors.points.push_back({time, error});
+      extent.include(error);
+    }
+    figure.traces.push_back(std::move(errors));
+  }
+  figure.y.range = {0, paddedRange(extent, 0.05).to};
+  return figure;
+}
+
+} // namespace
+
+std::size_t figureCount(const experiment::Design& design) {
+  return design.overTime.empty() ? design.shownResponses() : 2;
+}
+
+Figure findingsFigure(const Findings& findings, std::size_t index, std::size_t factor) {
+  if (findings.results->design().overTime.empty()) {
+    return responseFigure(findings, index, factor);
+  }
+  return index == 0 ? courseFigure(findings) : truncationFigure(*findings.results);
 }
 
 } // namespace devs::gui

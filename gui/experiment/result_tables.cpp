@@ -27,6 +27,9 @@ QString stacked(QString title) {
       title[end] = '\n';
     }
   }
+  if (constexpr qsizetype longest = 10; title.size() > longest && !title.contains('\n') && title.contains('_')) {
+    title.insert(title.lastIndexOf('_') + 1, '\n');
+  }
   return title;
 }
 
@@ -37,6 +40,15 @@ int digitsFor(const experiment::Estimate& estimate) {
 }
 
 } // namespace
+
+QString meanText(const experiment::Estimate& estimate) { return rounded(estimate.mean, digitsFor(estimate)); }
+
+QString intervalText(const experiment::Estimate& estimate) {
+  const int digits = digitsFor(estimate);
+  return std::isnan(estimate.low)
+             ? rounded(estimate.low, digits)
+             : QObject::tr("%1 to %2").arg(rounded(estimate.low, digits), rounded(estimate.high, digits));
+}
 
 void FindingsTable::setFindings(Findings findings) {
   beginResetModel();
@@ -78,7 +90,7 @@ QVariant FindingsTable::data(const QModelIndex& index, int role) const {
 }
 
 std::optional<QString> FindingsTable::setting(std::size_t scenario, std::size_t column) const {
-  return column < design().sweeps.size() ? std::optional(typedSpelling(design().settings(scenario)[column].value))
+  return column < design().sweeps.size() ? std::optional(formatForTyping(design().settings(scenario)[column].value))
                                          : std::nullopt;
 }
 
@@ -115,23 +127,18 @@ QString EstimatesTable::cell(std::size_t row, std::size_t column) const {
     entry->second = findings().estimate(scenario, response);
   }
   const experiment::Estimate& estimate = entry->second;
-  const int digits = digitsFor(estimate);
   if (column == 2) {
     return QString::number(estimate.n);
   }
   if (column == 0) {
-    return rounded(estimate.mean, digits);
+    return meanText(estimate);
   }
-  if (scenario == findings().baseline) {
-    return tr("baseline");
-  }
-  return std::isnan(estimate.low) ? rounded(estimate.low, digits)
-                                  : tr("%1 to %2").arg(rounded(estimate.low, digits), rounded(estimate.high, digits));
+  return scenario == findings().baseline ? tr("baseline") : intervalText(estimate);
 }
 
 QStringList RunsTable::titles() const {
   QStringList titles{tr("Replication")};
-  for (const std::string& response : design().responses) {
+  for (const std::string& response : std::span(design().responses).first(design().shownResponses())) {
     titles << QString::fromStdString(response);
   }
   return titles << tr("Error");
@@ -145,14 +152,15 @@ QString RunsTable::cell(std::size_t run, std::size_t column) const {
   if (column == 0) {
     return QString::number(design().replicationOf(run));
   }
-  const std::optional<experiment::Outcome>& outcome = findings().results->outcome(run);
-  if (!outcome) {
+  const experiment::Outcome* outcome = findings().results->outcome(run);
+  if (outcome == nullptr) {
     return {};
   }
-  if (column > design().responses.size()) {
+  if (column > design().shownResponses()) {
     return QString::fromStdString(outcome->error);
   }
-  return outcome->failed() ? tr("failed") : rounded(outcome->values[column - 1], 6);
+  const double value = findings().results->value(run, column - 1);
+  return outcome->failed() && std::isnan(value) ? tr("failed") : rounded(value, 6);
 }
 
 } // namespace devs::gui

@@ -16,6 +16,10 @@ struct Findings {
   std::optional<std::size_t> baseline{};
 };
 
+/// With enough digits to tell the ends of the interval from the mean.
+QString meanText(const experiment::Estimate& estimate);
+QString intervalText(const experiment::Estimate& estimate);
+
 /// A table that starts with a column for each factor, and works out only the cells that are in view.
 class FindingsTable : public QAbstractTableModel {
 public:
@@ -55,7 +59,7 @@ public:
   [[nodiscard]] std::size_t rowsPerResponse() const { return design().scenarioCount() + 1; }
 
 private:
-  [[nodiscard]] std::size_t rows() const override { return design().responses.size() * rowsPerResponse(); }
+  [[nodiscard]] std::size_t rows() const override { return design().shownResponses() * rowsPerResponse(); }
   [[nodiscard]] QStringList titles() const override;
   [[nodiscard]] QString cell(std::size_t row, std::size_t column) const override;
 

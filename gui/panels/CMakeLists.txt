@@ -1,1 +1,1 @@
-devs_add_folder_library(panels PUBLIC devs_document PRIVATE devs_editing devs_parameters)
+devs_add_folder_library(panels PUBLIC devs_document PRIVATE devs_editing devs_fitting_dialog devs_parameters devs_trace)

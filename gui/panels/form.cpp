@@ -1,5 +1,6 @@
 #include "panels/form.h"
 
+#include "theme/shortening.h"
 #include "theme/theme.h"
 
 #include <QComboBox>
@@ -24,14 +25,20 @@ protected:
   void paintEvent(QPaintEvent* /*event*/) override {
     QPainter painter(this);
     painter.setPen(color(Role::MutedText));
-    painter.drawText(rect(), Qt::AlignVCenter, fontMetrics().elidedText(text_, Qt::ElideRight, width()));
+    painter.drawText(rect(), Qt::AlignVCenter, shortenToFit(QFontMetricsF(font()), text_, width() + 1));
   }
 
 private:
   QString text_;
 };
 
-void showRefusal(QLineEdit& field, QLabel& label, const QString& reason) {
+/// A click may put another row's button under the pointer, which must not take the rest of a double click.
+class SingleClickButton : public QToolButton {
+protected:
+  void mouseDoubleClickEvent(QMouseEvent* /*event*/) override {}
+};
+
+void showRejection(QLineEdit& field, QLabel& label, const QString& reason) {
   label.setText(reason.left(1).toUpper() + reason.mid(1));
   label.setVisible(!reason.isEmpty());
   field.setProperty("invalid", !reason.isEmpty());
@@ -51,7 +58,7 @@ QLabel* makeLabel(const QString& text, const char* tone) {
 }
 
 QToolButton* makeIconButton(const QString& name, const QString& iconName, const QString& toolTip) {
-  auto* button = new QToolButton;
+  QToolButton* button = iconName == "remove" ? new SingleClickButton : new QToolButton;
   button->setObjectName(name);
   button->setIcon(icon(iconName, Role::MutedText));
   button->setIconSize({14, 14});
@@ -101,6 +108,25 @@ void Form::addRow(const QString& label, QWidget* field, const QString& help, QWi
 
 void Form::addWide(QWidget* widget) { grid_->addWidget(widget, grid_->rowCount(), 0, 1, 2); }
 
+Form& Form::addFold(const QString& title, bool isOpen) {
+  auto* inner = new Form;
+  auto* heading = new QToolButton;
+  heading->setObjectName("fold-" + title);
+  heading->setText(title);
+  heading->setIconSize({12, 12});
+  heading->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  const auto open = [inner, heading](bool shown) {
+    inner->setVisible(shown);
+    heading->setIcon(icon(shown ? "fold-open" : "fold-closed", Role::MutedText));
+  };
+  grid_->addWidget(heading, grid_->rowCount(), 0, 1, 2, Qt::AlignLeft);
+  addWide(inner);
+  open(isOpen);
+  connect(heading, &QToolButton::clicked, inner, [inner, open] { open(inner->isHidden()); });
+  follow([inner] { inner->refresh(); });
+  return *inner;
+}
+
 QLabel* Form::addNote(const QString& text) {
   QLabel* note = makeLabel(text, "muted");
   addWide(note);
@@ -109,10 +135,10 @@ QLabel* Form::addNote(const QString& text) {
 
 QLineEdit* Form::addText(const QString& name, const QString& label, const Read& read, const Write& write,
                          const QString& help) {
-  QLabel* refusal = makeRefusal();
-  QLineEdit* field = makeText(name, read, write, refusal);
+  QLabel* rejection = makeRejection();
+  QLineEdit* field = makeText(name, read, write, rejection);
   addRow(label, field, help);
-  addWide(refusal);
+  addWide(rejection);
   return field;
 }
 
@@ -129,15 +155,16 @@ QComboBox* Form::addChoice(const QString& name, const QString& label, const QStr
   return box;
 }
 
-QLineEdit* Form::makeText(const QString& name, const Read& read, const Write& write, QLabel* refusal) {
+QLineEdit* Form::makeText(const QString& name, const Read& read, const Write& write, QLabel* rejection) {
   auto* field = new QLineEdit;
   field->setObjectName(name);
+  field->setMaxLength(std::numeric_limits<int>::max());
   // What the user is typing, or has had refused, stays until the value itself changes.
   follow([=, shown = std::optional<QString>()]() mutable {
     if (const QString text = read(); std::exchange(shown, text) != text) {
       field->setText(text);
       field->setCursorPosition(field->hasFocus() ? static_cast<int>(text.size()) : 0);
-      showRefusal(*field, *refusal, {});
+      showRejection(*field, *rejection, {});
     }
   });
   connect(field, &QLineEdit::editingFinished, this, [=] {
@@ -147,15 +174,15 @@ QLineEdit* Form::makeText(const QString& name, const Read& read, const Write& wr
     field->setModified(false);
     try {
       write(field->text().trimmed());
-      showRefusal(*field, *refusal, {});
+      showRejection(*field, *rejection, {});
     } catch (const std::exception& error) {
-      showRefusal(*field, *refusal, error.what());
+      showRejection(*field, *rejection, error.what());
     }
   });
   return field;
 }
 
-QLabel* Form::makeRefusal() {
+QLabel* Form::makeRejection() {
   QLabel* label = makeLabel({}, "error");
   label->setObjectName("refusal");
   label->hide();

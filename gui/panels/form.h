@@ -33,14 +33,16 @@ public:
   void addRow(const QString& label, QWidget* field, const QString& help = {}, QWidget* button = nullptr,
               bool wide = false);
   void addWide(QWidget* widget);
+  /// A form within this one, under a heading that shows and hides it.
+  Form& addFold(const QString& title, bool isOpen);
   QLabel* addNote(const QString& text);
   QLineEdit* addText(const QString& name, const QString& label, const Read& read, const Write& write,
                      const QString& help = {});
   QComboBox* addChoice(const QString& name, const QString& label, const QStringList& choices,
                        const std::function<int()>& read, const std::function<void(int)>& write, const QString& help);
-  /// For the caller to place. `refusal` comes from `makeRefusal`.
-  QLineEdit* makeText(const QString& name, const Read& read, const Write& write, QLabel* refusal);
-  static QLabel* makeRefusal();
+  /// For the caller to place. `rejection` comes from `makeRejection`.
+  QLineEdit* makeText(const QString& name, const Read& read, const Write& write, QLabel* rejection);
+  static QLabel* makeRejection();
 
   /// Calls `show` now and at each `refresh`.
   void follow(std::function<void()> show);

@@ -27,9 +27,31 @@ public:
   }
 };
 
-QString endInWords(const model::End& end) {
-  return QString::fromStdString(end.component.empty() ? end.port : end.component + '.' + end.port);
-}
+/// Holds the height of `changing` while the pointer is over the widget that it watches, which lies below that.
+class HeightKeeper : public QObject {
+public:
+  HeightKeeper(QWidget& changing, QWidget& watched) : QObject(&watched), changing_(changing) {
+    watched.installEventFilter(this);
+  }
+
+  bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+    if (event->type() == QEvent::Enter) {
+      changing_.setFixedHeight(changing_.height());
+    } else if (event->type() == QEvent::Leave) {
+      release(changing_);
+    }
+    return false;
+  }
+  static void release(QWidget& widget) {
+    widget.setMinimumHeight(0);
+    widget.setMaximumHeight(QWIDGETSIZE_MAX);
+  }
+
+private:
+  QWidget& changing_;
+};
+
+QString endInWords(const model::End& end) { return QString::fromStdString(model::formatEnd(end)); }
 
 QString selectionInWords(const Focus& focus) {
   if (focus.selection().size() > 1) {
@@ -46,7 +68,7 @@ void addRootChoice(Document& document, Form& form) {
   form.addNote(Inspector::tr("The model's root is not one of its coupled types."));
   QStringList names;
   for (const model::Type& type : document.model().types) {
-    if (!type.script) {
+    if (type.isCoupled()) {
       names.append(QString::fromStdString(type.name));
     }
   }
@@ -67,12 +89,26 @@ void retire(Form* form) {
 
 Inspector::Inspector(Document& document, Focus& focus, Dialogs& dialogs, QWidget* parent)
     : QWidget(parent), document_(document), focus_(focus), dialogs_(dialogs), column_(new QVBoxLayout),
+      sections_(new QVBoxLayout), sectionFrame_(new QWidget), lowerFrame_(new QWidget),
       notice_(makeLabel({}, "notice")) {
   setFocusPolicy(Qt::ClickFocus);
   auto* page = new QWidget;
   page->setLayout(column_);
   column_->setContentsMargins(8, 8, 10, 10);
   column_->setSpacing(8);
+  auto* inner = new QWidget;
+  inner->setLayout(sections_);
+  sections_->setContentsMargins({});
+  sections_->setSpacing(8);
+  sections_->setSizeConstraint(QLayout::SetMinimumSize);
+  auto* frame = new QVBoxLayout(sectionFrame_);
+  frame->setContentsMargins({});
+  frame->addWidget(inner, 0, Qt::AlignTop);
+  lowerFrame_->setLayout(new QVBoxLayout);
+  lowerFrame_->layout()->setContentsMargins({});
+  new HeightKeeper(*sectionFrame_, *lowerFrame_);
+  column_->addWidget(sectionFrame_);
+  column_->addWidget(lowerFrame_);
   column_->addStretch(1);
   scroller_ = new SectionScroller(page, tr("Settings"));
   notice_->setObjectName("inspectorNotice");
@@ -87,8 +123,15 @@ Inspector::Inspector(Document& document, Focus& focus, Dialogs& dialogs, QWidget
   connect(&followSoon_, &QTimer::timeout, this, &Inspector::follow);
   connect(&document, &Document::changed, this, &Inspector::noteChange);
   connect(&document, &Document::wasReset, this, &Inspector::outdateFields);
+  connect(&document, &Document::outlinesRefined, this, &Inspector::noteChange);
   connect(&focus, &Focus::levelChanged, this, &Inspector::noteChange);
   connect(&focus, &Focus::selectionChanged, this, &Inspector::noteChange);
+  connect(&focus, &Focus::selectionChanged, this, [this] { HeightKeeper::release(*sectionFrame_); });
+  connect(&focus, &Focus::levelChanged, scroller_, [this] {
+    if (focus_.isInDiagram()) {
+      scroller_->showTop();
+    }
+  });
   connect(&focus, &Focus::selectionChanged, scroller_, &SectionScroller::startOver);
   follow();
 }
@@ -96,8 +139,8 @@ Inspector::Inspector(Document& document, Focus& focus, Dialogs& dialogs, QWidget
 void Inspector::addSection(const QString& title, QWidget* content) {
   const bool hidden = content->isHidden() && content->testAttribute(Qt::WA_WState_ExplicitShowHide);
   QLabel* heading = makeLabel(title, "section");
-  column_->insertWidget(column_->indexOf(lower_), heading);
-  column_->insertWidget(column_->indexOf(lower_), content);
+  sections_->addWidget(heading);
+  sections_->addWidget(content);
   for (QWidget* follower : {static_cast<QWidget*>(heading), scroller_->addJump(title, heading)}) {
     content->installEventFilter(new TitleFollower(follower));
     follower->setHidden(hidden);
@@ -105,8 +148,8 @@ void Inspector::addSection(const QString& title, QWidget* content) {
   content->setHidden(hidden);
 }
 
-void Inspector::startTyping(const QString& fieldName) {
-  fieldToFocus_ = fieldName;
+void Inspector::startTyping(const QString& fieldName, const QString& otherwise) {
+  fieldsToFocus_ = {fieldName, otherwise};
   followSoon_.start();
 }
 
@@ -139,8 +182,8 @@ void Inspector::follow() {
     upper_->refresh();
     lower_->refresh();
   }
-  if (const QString name = std::exchange(fieldToFocus_, {}); !name.isEmpty()) {
-    if (auto* field = findChild<QLineEdit*>(name)) {
+  for (const QString& name : std::exchange(fieldsToFocus_, {})) {
+    if (auto* field = name.isEmpty() ? nullptr : findChild<QLineEdit*>(name)) {
       field->setFocus();
       field->selectAll();
       scroller_->keepInView(field);
@@ -168,18 +211,24 @@ void Inspector::rebuild() {
     addComponentOverrides(*this, *lower_);
   } else if (focus_.level() == nullptr) {
     addRootChoice(document_, *upper_);
+  } else if (focus_.isInDiagram()) {
+    addDiagramFields(*this, *upper_);
+    addTypeFields(*this, *lower_, *focus_.level());
   } else if (focus_.selection().empty()) {
     addSimulationFields(*this, *upper_);
     addTypeFields(*this, *lower_, *focus_.level());
+  } else if (selectedArrayWire(focus_) != nullptr) {
+    addWireFields(*this, *upper_);
   } else {
     QLabel* note = upper_->addNote({});
     upper_->follow([this, note] { note->setText(selectionInWords(focus_)); });
+    addSharedParameters(*this, *upper_);
   }
   column_->insertWidget(0, upper_);
-  column_->insertWidget(column_->count() - 1, lower_);
+  lowerFrame_->layout()->addWidget(lower_);
   upper_->show();
   lower_->show();
-  scroller_->setJumpsVisible(focus_.selectedComponent() != nullptr);
+  scroller_->setJumpsVisible(focus_.selectedComponent() != nullptr || focus_.isInDiagram());
   const bool sameSubject = std::exchange(subject_, shape_.front()) == shape_.front();
   if (auto* field = sameSubject && !focusedField.isEmpty() ? findChild<QWidget*>(focusedField) : nullptr) {
     field->setFocus(Qt::TabFocusReason);
@@ -196,7 +245,7 @@ std::vector<std::string> Inspector::shape() const {
   add(focus_.selection().empty());
   if (type != nullptr) {
     add(type - model.types.data());
-    add(type->script.has_value());
+    add(static_cast<int>(type->kind()));
     add(type->inputs.size());
     add(type->outputs.size());
     add(type->parameters.size());
@@ -206,6 +255,17 @@ std::vector<std::string> Inspector::shape() const {
   if (component != nullptr) {
     std::ranges::transform(parameterSpecsOf(document_, *component), std::back_inserter(shape), &ParameterSpec::name);
     std::ranges::copy(undeclaredParameters(document_, *component), std::back_inserter(shape));
+    add(component->isArray());
+  } else if (const model::Coupling* wire = selectedArrayWire(focus_)) {
+    add(wire->id);
+    add(focus_.level()->isWholeArray(wire->from) && focus_.level()->isWholeArray(wire->to));
+    add(wire->pattern ? static_cast<int>(*wire->pattern) : 0);
+  } else {
+    std::ranges::transform(sharedParameterSpecs(*this), std::back_inserter(shape), &ParameterSpec::name);
+    add(qHashRange(focus_.selection().begin(), focus_.selection().end()));
+  }
+  if (focus_.isInDiagram()) {
+    std::ranges::copy(diagramShapeOf(focus_), std::back_inserter(shape));
   }
   return shape;
 }

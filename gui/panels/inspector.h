@@ -24,7 +24,7 @@ public:
   /// The title is shown whenever `content` is.
   void addSection(const QString& title, QWidget* content);
   /// Puts the cursor in the field with that object name, once the fields are up to date.
-  void startTyping(const QString& fieldName);
+  void startTyping(const QString& fieldName, const QString& otherwise = {});
   /// Says what an edit could not carry along, such as a script that still uses an old name, until the next edit.
   void showNotice(const QString& text);
 
@@ -44,6 +44,10 @@ private:
   Dialogs& dialogs_;
   SectionScroller* scroller_ = nullptr;
   QVBoxLayout* column_;
+  /// The added sections grow and shrink during a run. Their frame holds still while the pointer is below it.
+  QVBoxLayout* sections_;
+  QWidget* sectionFrame_;
+  QWidget* lowerFrame_;
   QLabel* notice_;
   /// Above and below the added sections.
   Form* upper_ = nullptr;
@@ -53,7 +57,7 @@ private:
   std::vector<std::string> shape_;
   /// The first item of the shape that the fields were last built for.
   std::string subject_;
-  QString fieldToFocus_;
+  QStringList fieldsToFocus_;
   QTimer followSoon_;
 };
 

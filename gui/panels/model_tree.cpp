@@ -1,7 +1,9 @@
 #include "panels/model_tree.h"
 
+#include "document/catalog.h"
 #include "document/document.h"
 #include "document/focus.h"
+#include "model/address.h"
 #include "theme/theme.h"
 
 #include <QScrollBar>
@@ -36,7 +38,7 @@ QTreeWidgetItem* childNamed(const QTreeWidgetItem& parent, const QString& name) 
 
 QIcon symbolOfType(const Document& document, const std::string& name) {
   if (const model::Type* type = document.model().findType(name)) {
-    return icon(type->script ? "script" : "coupled", Role::Accent);
+    return iconOf(*type);
   }
   const AtomicTypePtr native = document.library()->find(name);
   return native ? blockIcon(native->info().icon, Role::Accent) : icon("error", Role::Error);
@@ -136,16 +138,17 @@ void ModelTree::followFocus() {
     return;
   }
   const model::Component* selected = focus_.selectedComponent();
-  const QString path = QString::fromStdString(selected != nullptr ? focus_.pathOf(selected->name) : focus_.path());
-  for (const QString& name : path.split('/', Qt::SkipEmptyParts)) {
+  const std::string path = selected != nullptr ? focus_.pathOf(selected->name) : focus_.path();
+  for (const std::string& name : model::namesAlong(path)) {
     listChildren(item);
     item->setExpanded(true);
-    item = childNamed(*item, name);
+    QTreeWidgetItem* plain = childNamed(*item, QString::fromStdString(name));
+    item = plain != nullptr ? plain : childNamed(*item, QString::fromStdString(IndexedName::parse(name).name));
     if (item == nullptr) {
       break;
     }
   }
-  setCurrentItem(path.isEmpty() ? nullptr : item);
+  setCurrentItem(path.empty() ? nullptr : item);
 }
 
 /// A coupled component opens; an atomic is selected where it is.

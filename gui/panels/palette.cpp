@@ -89,10 +89,7 @@ void Palette::startSearch() {
 
 void Palette::refill() {
   const bool searching = !search_->text().trimmed().isEmpty();
-  std::vector<CatalogEntry> entries = catalog(document_, focus_.typeName());
-  if (searching) {
-    entries = searchCatalog(std::move(entries), search_->text());
-  }
+  const std::vector<CatalogEntry> entries = searchCatalog(catalog(document_, focus_.typeName()), search_->text());
   const int scrolled = tree_->verticalScrollBar()->value();
   tree_->clear();
   tree_->setRootIsDecorated(!searching);

@@ -38,7 +38,7 @@ private:
   Focus& focus_;
   QLineEdit* search_;
   QTreeWidget* tree_;
-  QStringList collapsedGroups_{"Benchmark"};
+  QStringList collapsedGroups_;
   QTimer refillSoon_;
 };
 

@@ -25,7 +25,8 @@ QString placeInWords(const model::Model& model, const model::Fault& fault) {
       found != type->components.end()) {
     return name + " › " + QString::fromStdString(found->name);
   }
-  return fault.line > 0 ? Problems::tr("%1, line %2").arg(name, QString::number(fault.line)) : name;
+  return fault.line > 0 && !type->isDiagram() ? Problems::tr("%1, line %2").arg(name, QString::number(fault.line))
+                                              : name;
 }
 
 } // namespace

@@ -57,11 +57,16 @@ void SectionScroller::startOver() {
   QMetaObject::invokeMethod(this, &SectionScroller::scrollToTarget, Qt::QueuedConnection);
 }
 
+void SectionScroller::showTop() {
+  heading_ = nullptr;
+  startOver();
+}
+
 void SectionScroller::scrollToTarget() {
   if (holding_ && field_) {
     area_->ensureWidgetVisible(field_);
   } else if (holding_ && heading_ != nullptr && heading_->isVisible()) {
-    area_->verticalScrollBar()->setValue(heading_->y());
+    area_->verticalScrollBar()->setValue(heading_->mapTo(area_->widget(), QPoint()).y());
   }
 }
 

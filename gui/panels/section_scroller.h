@@ -21,6 +21,8 @@ public:
   void keepInView(QWidget* field);
   /// For a page about something else: goes to the section last jumped to, or to the top.
   void startOver();
+  /// The same, always to the top.
+  void showTop();
 
 private:
   void scrollToTarget();

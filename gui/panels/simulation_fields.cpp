@@ -33,7 +33,7 @@ template <class Number> struct Setting {
 template <class Number> void addSetting(Document& document, Form& form, const Setting<Number>& setting) {
   const auto read = [&document, member = setting.member] {
     const std::optional<Number>& value = document.model().simulation.*member;
-    return value ? typedSpelling(*value) : QString();
+    return value ? formatForTyping(*value) : QString();
   };
   const auto write = [&document, setting](const QString& text) {
     const std::optional<Number> value = setting.read(text);
@@ -51,9 +51,11 @@ void addResolution(Document& document, Form& form) {
   }
   const auto read = [&document, ticks] {
     const std::optional<double> tick = document.model().simulation.resolution;
-    const auto found =
-        std::ranges::find(ticks, tick, [](const QString& text) { return std::optional(text.toDouble()); });
-    return !tick ? defaultDecimals : found == ticks.end() ? -1 : static_cast<int>(found - ticks.begin());
+    if (!tick) {
+      return defaultDecimals;
+    }
+    const auto found = std::ranges::find(ticks, *tick, [](const QString& text) { return text.toDouble(); });
+    return found == ticks.end() ? -1 : static_cast<int>(found - ticks.begin());
   };
   const auto write = [&document, ticks, read](int choice) {
     if (choice != read()) {
@@ -65,6 +67,41 @@ void addResolution(Document& document, Form& form) {
                  Inspector::tr("The length of a tick. Every duration is rounded to whole ticks."));
 }
 
+void addCalendar(Document& document, Form& form) {
+  QStringList units{Inspector::tr("none")};
+  for (const std::string_view unit : Calendar::units()) {
+    units << QString::fromStdString(std::string(unit));
+  }
+  const auto readUnit = [&document, units] {
+    const std::string& unit = document.model().simulation.unit;
+    return unit.empty() ? 0 : static_cast<int>(units.indexOf(QString::fromStdString(unit)));
+  };
+  const auto writeUnit = [&document, units](int choice) {
+    document.edit(Inspector::tr("Set Time Unit"), [&](model::Model& model) {
+      model.simulation.unit = choice == 0 ? "" : units[choice].toStdString();
+      model.simulation.start = choice == 0 ? "" : model.simulation.start;
+    });
+  };
+  form.addChoice(
+      "timeUnit", Inspector::tr("Time unit"), units, readUnit, writeUnit,
+      Inspector::tr("What a time of 1 is. With a unit you can type 90 s or Mon 08:00, and see clock times."));
+  const auto writeStart = [&document](const QString& text) {
+    const Calendar checked(document.model().simulation.unit, text.toStdString());
+    document.edit(Inspector::tr("Set Start"),
+                  [&](model::Model& model) { model.simulation.start = text.toStdString(); });
+  };
+  QLineEdit* start = form.addText(
+      "startDate", Inspector::tr("Start"),
+      [&document] { return QString::fromStdString(document.model().simulation.start); }, writeStart,
+      Inspector::tr("The date and time at time 0, as 2026-03-02 or 2026-03-02 08:00."));
+  form.follow([&document, start] {
+    const model::Simulation& simulation = document.model().simulation;
+    start->setEnabled(!simulation.unit.empty() || !simulation.start.empty());
+    start->setPlaceholderText(simulation.unit.empty() ? Inspector::tr("needs a unit")
+                                                      : Inspector::tr("a Monday, 00:00"));
+  });
+}
+
 } // namespace
 
 void addSimulationFields(Inspector& inspector, Form& form) {
@@ -73,10 +110,21 @@ void addSimulationFields(Inspector& inspector, Form& form) {
     return [least](const QString& typed) { return readCount(typed, least); };
   };
   Document& document = inspector.document();
+  const auto readEnd = [&document](const QString& typed) {
+    return readTypedEndTime(typed, document.model().simulation.calendar());
+  };
+  const auto readWarmup = [&document](const QString& typed) {
+    return typed.isEmpty() ? std::nullopt
+                           : std::optional(readTypedAmount(typed, document.model().simulation.calendar()));
+  };
   form.addWide(makeLabel(Inspector::tr("Simulation"), "heading"));
   addSetting<double>(document, form,
-                     {"until", Inspector::tr("End time"), &Simulation::until, readTypedEndTime, Inspector::tr("none"),
+                     {"until", Inspector::tr("End time"), &Simulation::until, readEnd, Inspector::tr("none"),
                       Inspector::tr("With none, a run ends when nothing is scheduled.")});
+  addSetting<double>(document, form,
+                     {"warmup", Inspector::tr("Warm-up"), &Simulation::warmup, readWarmup, "0",
+                      Inspector::tr("What happens before this time is left out of results and experiments.")});
+  addCalendar(document, form);
   addSetting<std::int64_t>(document, form,
                            {"seed", Inspector::tr("Seed"), &Simulation::seed, countFrom(0), "1",
                             Inspector::tr("The same seed gives the same random numbers.")});
@@ -89,6 +137,15 @@ void addSimulationFields(Inspector& inspector, Form& form) {
                            {"maxMessages", Inspector::tr("Message limit"), &Simulation::maxMessages, countFrom(1),
                             Inspector::tr("default"),
                             Inspector::tr("A round with more messages than this fails as a zero-time loop.")});
+  form.addChoice(
+      "modelDiscipline", Inspector::tr("Discipline"), {Inspector::tr("any"), Inspector::tr("strict Mealy")},
+      [&document] { return document.model().simulation.strictMealy ? 1 : 0; },
+      [&document](int choice) {
+        document.edit(Inspector::tr("Set Discipline"),
+                      [&](model::Model& model) { model.simulation.strictMealy = choice == 1; });
+      },
+      Inspector::tr(
+          "Under the strict Mealy discipline, the model's own atomics may send only in internal transitions."));
 }
 
 } // namespace devs::gui

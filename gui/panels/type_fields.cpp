@@ -8,7 +8,11 @@
 #include "panels/inspector_fields.h"
 #include "parameters/parameter_editor.h"
 
+#include "editing/lua_text.h"
+
+#include <QComboBox>
 #include <QHBoxLayout>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
@@ -25,6 +29,8 @@ struct ShownType {
 
   const model::Type* operator->() const { return &inspector.document().model().types.at(index); }
 
+  const model::Type& operator*() const { return *operator->(); }
+
   void edit(const QString& label, const std::function<void(model::Type&)>& function,
             const QString& mergeKey = {}) const {
     inspector.document().editType((*this)->name, label, function, mergeKey);
@@ -40,17 +46,8 @@ struct ShownType {
     }
   }
 
-  [[nodiscard]] std::size_t count(Side side) const {
-    const ShownType& type = *this;
-    return side == Side::Parameter ? type->parameters.size()
-                                   : (side == Side::Input ? type->inputs : type->outputs).size();
-  }
-
-  [[nodiscard]] std::string nameAt(Side side, std::size_t row) const {
-    const ShownType& type = *this;
-    return side == Side::Parameter ? type->parameters.at(row).name
-                                   : (side == Side::Input ? type->inputs : type->outputs).at(row);
-  }
+  [[nodiscard]] std::size_t count(Side side) const { return (*this)->portNames(side).size(); }
+  [[nodiscard]] std::string nameAt(Side side, std::size_t row) const { return (*this)->portNames(side).at(row); }
 };
 
 struct ListKind {
@@ -61,6 +58,17 @@ struct ListKind {
   QString noun;
   const char* firstName;
 };
+
+QString describeUses(std::size_t uses) {
+  switch (uses) {
+  case 0:
+    return Inspector::tr("Used by no component.");
+  case 1:
+    return Inspector::tr("Used by 1 component.");
+  default:
+    return Inspector::tr("Edits apply to all %1 components of this type.").arg(uses);
+  }
+}
 
 void addUsage(const ShownType& type, Form& form) {
   Focus& focus = type.inspector.focus();
@@ -73,10 +81,7 @@ void addUsage(const ShownType& type, Form& form) {
   form.follow([type, &focus, usage, unique] {
     const model::Model& model = type.inspector.document().model();
     const std::size_t uses = useCount(model, type->name);
-    usage->setText(type->name == model.root ? Inspector::tr("The root of the model.")
-                   : uses == 1              ? Inspector::tr("Used by 1 component.")
-                   : uses == 0              ? Inspector::tr("Used by no component.")
-                               : Inspector::tr("Edits apply to all %1 components of this type.").arg(uses));
+    usage->setText(type->name == model.root ? Inspector::tr("The root of the model.") : describeUses(uses));
     unique->setHidden(uses < 2 || (focus.selectedComponent() == nullptr && focus.path().size() < 2));
   });
   QObject::connect(unique, &QPushButton::clicked, unique, [type, &focus] {
@@ -91,8 +96,23 @@ void addUsage(const ShownType& type, Form& form) {
   });
 }
 
+/// Each change of its text is an edit of the document, so Undo and Redo are the window's.
+class DescriptionField : public QPlainTextEdit {
+protected:
+  bool event(QEvent* event) override {
+    if (event->type() == QEvent::ShortcutOverride) {
+      const auto* key = static_cast<QKeyEvent*>(event);
+      if (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)) {
+        return false;
+      }
+    }
+    return QPlainTextEdit::event(event);
+  }
+};
+
 void addDescription(const ShownType& type, Form& form) {
-  auto* field = new QPlainTextEdit;
+  auto* field = new DescriptionField;
+  field->setUndoRedoEnabled(false);
   field->setObjectName("typeDescription");
   field->setTabChangesFocus(true);
   field->setFixedHeight(field->fontMetrics().lineSpacing() * 4 + 12);
@@ -112,7 +132,7 @@ void addDescription(const ShownType& type, Form& form) {
 }
 
 void addBehaviour(const ShownType& type, Form& form) {
-  form.addChoice(
+  QComboBox* choices = form.addChoice(
       "typeConfluence", Inspector::tr("Confluence"), confluenceChoices(Inspector::tr("default")),
       [type] { return choiceOf(type->confluence); },
       [type](int choice) {
@@ -121,6 +141,8 @@ void addBehaviour(const ShownType& type, Form& form) {
       },
       Inspector::tr("What happens when input arrives just as the deadline falls. The default is custom if the script "
                     "has a confluent function, and otherwise internal-first."));
+  form.follow(
+      [type, choices] { choices->setItemText(0, Inspector::tr("%1 (default)").arg(defaultConfluence(*type))); });
   form.addChoice(
       "typeClock", Inspector::tr("Clock"), {"transition", "internal"},
       [type] { return static_cast<int>(type->clock.value_or(Clock::Transition)); },
@@ -133,6 +155,25 @@ void addBehaviour(const ShownType& type, Form& form) {
       },
       Inspector::tr(
           "What e and ta count from: the last transition of any kind, or the last internal or confluent one."));
+}
+
+void addRules(const ShownType& type, Form& form) {
+  form.addChoice(
+      "typeDiscipline", Inspector::tr("Discipline"), {Inspector::tr("any"), Inspector::tr("strict Mealy")},
+      [type] { return type->strictMealy ? 1 : 0; },
+      [type](int choice) {
+        type.edit(Inspector::tr("Set Discipline"), [&](model::Type& draft) { draft.strictMealy = choice == 1; });
+      },
+      Inspector::tr("Under the strict Mealy discipline, only internal transitions may send."));
+  form.addText(
+          "typeInvariant", Inspector::tr("Invariant"), [type] { return QString::fromStdString(type->invariant); },
+          [type](const QString& text) {
+            type.edit(Inspector::tr("Set Invariant"),
+                      [&](model::Type& draft) { draft.invariant = text.toStdString(); });
+          },
+          Inspector::tr(
+              "What must hold after each transition, such as count >= 0. Tests, Try Alone and stepping verify it."))
+      ->setPlaceholderText(Inspector::tr("none"));
 }
 
 QWidget* makeDefaultEditor(const ShownType& type, Form& form, std::size_t row) {
@@ -149,7 +190,7 @@ QWidget* makeDefaultEditor(const ShownType& type, Form& form, std::size_t row) {
 void addListRow(const ShownType& type, Form& form, const ListKind& kind, std::size_t row) {
   const Side side = kind.side;
   const QString key = kind.key + QString::number(row);
-  QLabel* refusal = Form::makeRefusal();
+  QLabel* rejection = Form::makeRejection();
   QLineEdit* name = form.makeText(
       key, [=] { return QString::fromStdString(type.nameAt(side, row)); },
       [=, label = Inspector::tr("Rename %1").arg(kind.noun)](const QString& text) {
@@ -157,7 +198,7 @@ void addListRow(const ShownType& type, Form& form, const ListKind& kind, std::si
           return renamePort(model, type->name, side, type.nameAt(side, row), text.toStdString());
         });
       },
-      refusal);
+      rejection);
   QToolButton* up = makeIconButton(key + "Up", "up", Inspector::tr("Move up"));
   up->setEnabled(row > 0);
   QObject::connect(up, &QToolButton::clicked, up, [=, label = Inspector::tr("Move %1").arg(kind.noun)] {
@@ -183,7 +224,7 @@ void addListRow(const ShownType& type, Form& form, const ListKind& kind, std::si
     }
   }
   form.addWide(line);
-  form.addWide(refusal);
+  form.addWide(rejection);
 }
 
 void addList(const ShownType& type, Form& form, const ListKind& kind) {
@@ -206,11 +247,11 @@ void addList(const ShownType& type, Form& form, const ListKind& kind) {
 }
 
 void addWayIn(const ShownType& type, Form& form) {
-  auto* button = new QPushButton(type->script ? Inspector::tr("Edit Script") : Inspector::tr("Open"));
+  auto* button = new QPushButton(type->isScript() ? Inspector::tr("Edit Script") : Inspector::tr("Open"));
   button->setObjectName("openType");
   form.addWide(button);
   QObject::connect(button, &QPushButton::clicked, button, [type, &focus = type.inspector.focus()] {
-    if (type->script || !focus.open(focus.pathOf(focus.selectedComponent()->name))) {
+    if (type->isScript() || !focus.open(focus.pathOf(focus.selectedComponent()->name))) {
       focus.revealItem(type->name, 0);
     }
   });
@@ -218,9 +259,13 @@ void addWayIn(const ShownType& type, Form& form) {
 
 } // namespace
 
+QString defaultConfluence(const model::Type& type) {
+  return definesGlobal(type.script.value_or(""), "confluent") ? "custom" : "internal-first";
+}
+
 void addTypeFields(Inspector& inspector, Form& form, const model::Type& shown) {
   const ShownType type{inspector, static_cast<std::size_t>(&shown - inspector.document().model().types.data())};
-  form.addHeading(shown.script ? Inspector::tr("Atomic type") : Inspector::tr("Coupled type"));
+  form.addHeading(shown.isAtomic() ? Inspector::tr("Atomic type") : Inspector::tr("Coupled type"));
   form.addText(
       "typeName", Inspector::tr("Name"), [type] { return QString::fromStdString(type->name); },
       [type](const QString& name) {
@@ -236,8 +281,9 @@ void addTypeFields(Inspector& inspector, Form& form, const model::Type& shown) {
   addList(
       type, form,
       {Side::Parameter, "parameter", Inspector::tr("Parameters and defaults"), Inspector::tr("Parameter"), "value"});
-  if (shown.script) {
+  if (shown.isAtomic()) {
     addBehaviour(type, form);
+    addRules(type, form);
   }
   addDescription(type, form);
 }

@@ -2,6 +2,8 @@
 
 #include "theme/theme.h"
 
+#include <QRegularExpression>
+
 namespace devs::gui {
 
 CellGrid::CellGrid(QStringList columns, QObject* parent) : QAbstractTableModel(parent), columns_(std::move(columns)) {}
@@ -43,7 +45,37 @@ Qt::ItemFlags CellGrid::flags(const QModelIndex& index) const {
   return QAbstractTableModel::flags(index) | Qt::ItemIsEditable;
 }
 
+bool CellGrid::setBlock(const QModelIndex& corner, const QString& text) {
+  static const QRegularExpression lineEnd("[\r\n]+");
+  QList<QStringList> rows = rows_;
+  qsizetype row = corner.row();
+  for (const QString& line : text.split(lineEnd, Qt::SkipEmptyParts)) {
+    const QStringList cells = line.split('\t');
+    if (corner.column() + cells.size() > columns_.size()) {
+      Q_EMIT pasteRefused(tr("What was pasted has %1 columns, and there is room for %2.")
+                              .arg(cells.size())
+                              .arg(columns_.size() - corner.column()));
+      return false;
+    }
+    rows.resize(std::max(rows.size(), row + 1), QStringList(columns_.size()));
+    std::ranges::copy(cells, rows[row].begin() + corner.column());
+    ++row;
+  }
+  // A view is still closing its editor, which a reset would take from under it.
+  QMetaObject::invokeMethod(
+      this,
+      [this, rows] {
+        setRows(rows);
+        Q_EMIT cellEdited();
+      },
+      Qt::QueuedConnection);
+  return true;
+}
+
 bool CellGrid::setData(const QModelIndex& index, const QVariant& value, int /*role*/) {
+  if (value.toString().contains('\n') || value.toString().contains('\t')) {
+    return setBlock(index, value.toString());
+  }
   if (value.toString() == data(index, Qt::EditRole).toString()) {
     return false;
   }

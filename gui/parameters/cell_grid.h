@@ -25,8 +25,12 @@ public:
 
 Q_SIGNALS:
   void cellEdited();
+  void pasteRefused(const QString& reason);
 
 private:
+  /// Spreads lines with tabs, as a spreadsheet copies them, over the cells from `corner` on.
+  bool setBlock(const QModelIndex& corner, const QString& text);
+
   QStringList columns_;
   QList<QStringList> rows_;
 };

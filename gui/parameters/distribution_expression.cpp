@@ -54,7 +54,7 @@ Value joinDistribution(const Value& record) {
   for (const std::string_view name : family->arguments) {
     if (const Value* given = record.find(name)) {
       expression.append(", ").append(name).append(" = ");
-      expression += model::isExpression(*given) ? given->text().substr(1) : model::spellLua(*given);
+      expression += model::isExpression(*given) ? given->text().substr(1) : model::formatLua(*given);
     }
   }
   return expression + '}';

@@ -1,13 +1,16 @@
 #include "parameters/distribution_expression.h"
 #include "parameters/value_form.h"
 #include "parameters/value_text.h"
+#include "theme/theme.h"
 
 #include <devs/distribution.h>
+#include <devs/syntax.h>
 
 #include <QAbstractItemView>
 #include <QFormLayout>
 #include <QLabel>
 
+#include <QToolButton>
 #include <algorithm>
 #include <map>
 
@@ -49,11 +52,21 @@ Value startingDistribution(const Distribution::Family& family, double typical) {
   return Value::record(std::move(fields));
 }
 
+/// One that means the same, where that is simple to write.
+std::string expressionFor(const Value& duration) {
+  if (const Value* attribute = duration.find("attribute")) {
+    return Syntax::spellName(attribute->text());
+  }
+  const QString typed = formatForTyping(duration);
+  return typed.startsWith('{') || typed.contains('"') ? toText(typicalOf(duration)) : typed.toStdString();
+}
+
 class DurationForm final : public ValueForm {
 public:
-  explicit DurationForm(const ParameterSpec& spec) : attributeName_(spec.name) {
-    kinds_->addItems({"fixed", "attribute"});
+  DurationForm(const ParameterSpec& spec, const EditingContext& context) : attributeName_(spec.name) {
+    kinds_->addItems({"fixed", "attribute", "expression"});
     kinds_->setItemData(Attribute, "The time is read from this attribute of each job.", Qt::ToolTipRole);
+    kinds_->setItemData(Computed, "Worked out for each job, as in 2 + 0.5 * size + exponential(3).", Qt::ToolTipRole);
     std::size_t mostArguments = 0;
     for (const Distribution::Family& family : Distribution::families()) {
       kinds_->addItem(fromView(family.name));
@@ -66,9 +79,14 @@ public:
     auto* top = new QHBoxLayout;
     top->addWidget(line_, 1);
     top->addWidget(kinds_, 1);
+    if (context.fitToData) {
+      top->addWidget(makeFitButton(context));
+    }
+    expression_->setFont(codeFont());
     rows_->setContentsMargins({});
     rows_->setSpacing(4);
     rows_->addRow(top);
+    rows_->addRow(expression_);
     while (arguments_.size() < mostArguments) {
       auto* label = new QLabel;
       label->setProperty("tone", "muted");
@@ -77,22 +95,33 @@ public:
     }
   }
 
-  [[nodiscard]] bool spellsOut(const Value& expression) const override {
+  [[nodiscard]] bool canShow(const Value& expression) const override {
     return splitDistribution(expression).has_value();
   }
 
   void display(const Value& given) override {
-    const Value value = shown_ = splitDistribution(given).value_or(given);
+    const Value value = splitDistribution(given).value_or(given);
+    shown_ = value;
     const Value* attribute = value.find("attribute");
     if (const Value* name = value.find("distribution")) {
       kinds_->setCurrentText(QString::fromStdString(name->text()));
+    } else if (const Value* expression = value.find("expression")) {
+      kinds_->setCurrentIndex(Computed);
+      expression_->setText(QString::fromStdString(toText(*expression)));
+      expression_->setCursorPosition(0);
     } else {
       kinds_->setCurrentIndex(attribute != nullptr ? Attribute : Fixed);
-      line_->setText(attribute != nullptr ? QString::fromStdString(attribute->text()) : typedSpelling(value));
+      line_->setText(attribute != nullptr ? QString::fromStdString(attribute->text()) : formatForTyping(value));
     }
     shownKind_ = kinds_->currentIndex();
-    line_->setVisible(family() == nullptr);
-    setFocusProxy(family() == nullptr ? static_cast<QWidget*>(line_) : kinds_);
+    QLineEdit* line = shownKind_ == Computed ? expression_ : line_;
+    const bool hadFocus = line_->hasFocus() || expression_->hasFocus();
+    rows_->setRowVisible(expression_, shownKind_ == Computed);
+    line_->setVisible(shownKind_ < Computed);
+    setFocusProxy(family() == nullptr ? static_cast<QWidget*>(line) : kinds_);
+    if (hadFocus) {
+      setFocus();
+    }
     displayArguments();
   }
 
@@ -100,10 +129,20 @@ public:
     if (family() != nullptr) {
       return readArguments();
     }
-    const QString text = line_->text().trimmed();
-    if (kinds_->currentIndex() == Fixed) {
-      const bool expression = text.startsWith('=') && text.size() > 1;
-      return expression ? text.toStdString() : text.endsWith(')') ? readTypedValue(text) : readTypedNumber(text);
+    const QString text = (kinds_->currentIndex() == Computed ? expression_ : line_)->text().trimmed();
+    if (kinds_->currentIndex() != Attribute) {
+      if (text.startsWith('=') && text.size() > 1) {
+        return text.toStdString();
+      }
+      const Value typed = readTypedDuration(text);
+      // A slip in a number is not taken for an attribute's name.
+      const bool isBareName =
+          typed.find("expression") != nullptr && Syntax::spellName(text.toStdString()) == text.toStdString();
+      if (isBareName && kinds_->currentIndex() == Fixed) {
+        throw std::invalid_argument(
+            QString("“%1” is not a number. For a job's attribute, type attribute(%1).").arg(text).toStdString());
+      }
+      return typed;
     }
     if (text.isEmpty()) {
       throw std::invalid_argument("The name of an attribute is needed.");
@@ -112,7 +151,7 @@ public:
   }
 
 private:
-  enum Kind : std::uint8_t { Fixed, Attribute, FirstFamily };
+  enum Kind : std::uint8_t { Fixed, Attribute, Computed, FirstFamily };
   struct Argument {
     QLabel* label;
     QLineEdit* line;
@@ -123,6 +162,20 @@ private:
     return index < 0 ? nullptr : &Distribution::families()[index];
   }
 
+  QWidget* makeFitButton(const EditingContext& context) {
+    auto* button = new QToolButton;
+    button->setObjectName("fitToData");
+    button->setIcon(icon("fit-data", Role::MutedText));
+    button->setToolTip("Fit to Data…");
+    connect(button, &QToolButton::clicked, this, [this, fit = context.fitToData] {
+      fit(this, [this](const Value& duration) {
+        display(duration);
+        Q_EMIT finished();
+      });
+    });
+    return button;
+  }
+
   void displayArguments() {
     for (std::size_t index = 0; index < arguments_.size(); ++index) {
       const bool used = family() != nullptr && index < family()->arguments.size();
@@ -131,9 +184,12 @@ private:
       arguments_[index].label->setText(name);
       arguments_[index].line->setObjectName(name);
       arguments_[index].line->setToolTip(used ? fromView(family()->help) : QString());
-      arguments_[index].line->setText(value == nullptr  ? QString()
-                                      : value->isText() ? QString::fromStdString(value->text())
-                                                        : typedSpelling(*value));
+      if (value == nullptr) {
+        arguments_[index].line->clear();
+      } else {
+        arguments_[index].line->setText(value->isText() ? QString::fromStdString(value->text())
+                                                        : formatForTyping(*value));
+      }
       rows_->setRowVisible(arguments_[index].line, used);
     }
   }
@@ -155,6 +211,8 @@ private:
     }
     if (family() != nullptr) {
       display(startingDistribution(*family(), typicalOf(shown_)));
+    } else if (kinds_->currentIndex() == Computed) {
+      display(Value::record({{"expression", expressionFor(shown_)}}));
     } else {
       display(kinds_->currentIndex() == Fixed ? typicalOf(shown_) : Value::record({{"attribute", attributeName_}}));
     }
@@ -165,6 +223,7 @@ private:
   std::string attributeName_;
   QFormLayout* rows_ = new QFormLayout(this);
   QLineEdit* line_ = makeValueLine(*this, "value");
+  QLineEdit* expression_ = makeValueLine(*this, "formula");
   QComboBox* kinds_ = new SteadyComboBox("kind");
   std::vector<Argument> arguments_;
   Value shown_;
@@ -173,6 +232,8 @@ private:
 
 } // namespace
 
-ValueForm* makeDurationForm(const ParameterSpec& spec) { return new DurationForm(spec); }
+ValueForm* makeDurationForm(const ParameterSpec& spec, const EditingContext& context) {
+  return new DurationForm(spec, context);
+}
 
 } // namespace devs::gui

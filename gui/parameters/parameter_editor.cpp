@@ -1,5 +1,6 @@
 #include "parameters/parameter_editor.h"
 
+#include "model/binding.h"
 #include "model/literals.h"
 #include "model/model.h"
 #include "parameters/value_form.h"
@@ -19,15 +20,16 @@ namespace devs::gui {
 namespace {
 
 /// Why `spec` refuses `value`, or nothing. Only a check of the whole model can judge an expression.
-QString objectionTo(const ParameterSpec& spec, const Value& value) {
+QString problemWith(const ParameterSpec& spec, const Value& value, const Calendar& calendar) {
   try {
     if (!model::isExpression(value)) {
-      checkParameter(spec, value);
+      model::bindParameter(spec, value, {calendar}, std::nullopt);
     }
     return {};
   } catch (const ParameterError& error) {
     // The editor's place already says which parameter it is.
-    const QString reason = QString(error.what()).section(" is not valid: ", -1);
+    const QString said = QString(error.what()).section("' ", 1);
+    const QString reason = said.startsWith("is not valid: ") ? said.section(": ", 1) : "It " + said;
     return reason.left(1).toUpper() + reason.mid(1) + '.';
   }
 }
@@ -37,13 +39,13 @@ QString helpOf(const ParameterSpec& spec) {
   if (spec.minimum > 0 && spec.minimum <= std::numeric_limits<double>::min()) {
     lines << "Above 0.";
   } else if (std::isfinite(spec.minimum)) {
-    lines << "At least " + typedSpelling(spec.minimum) + '.';
+    lines << "At least " + formatForTyping(spec.minimum) + '.';
   }
   if (std::isfinite(spec.maximum)) {
-    lines << "At most " + typedSpelling(spec.maximum) + '.';
+    lines << "At most " + formatForTyping(spec.maximum) + '.';
   }
-  if (spec.kind == ParameterKind::Record) {
-    lines << "A value can be written as exponential(8) or attribute(size).";
+  if (spec.meaning == Meaning::Attributes) {
+    lines << "A value can be written as exponential(8), attribute(size) or 2 * size + 1.";
   }
   return lines.join(' ').trimmed();
 }
@@ -57,21 +59,23 @@ struct ParameterEditor::Parts {
   /// What leaving an expression goes back to.
   Value lastPlain;
   ValueForm* form;
+  std::function<Calendar()> calendar;
   ValueForm* expression = makeExpressionForm();
   QToolButton* toggle = new QToolButton;
-  QLabel* refusal = new QLabel;
+  QLabel* rejection = new QLabel;
 
   /// A file has no other way to write infinity.
   [[nodiscard]] Value shown() const { return value == Value("=inf") ? std::numeric_limits<double>::infinity() : value; }
   [[nodiscard]] ValueForm* formForValue() const {
-    return (model::isExpression(shown()) && !form->spellsOut(shown())) || !objectionTo(spec, shown()).isEmpty()
+    return (model::isExpression(shown()) && !form->canShow(shown())) ||
+                   !problemWith(spec, shown(), calendar()).isEmpty()
                ? expression
                : form;
   }
 
-  void refuse(const QString& reason) const {
-    refusal->setText(reason);
-    refusal->setVisible(!reason.isEmpty());
+  void reject(const QString& reason) const {
+    rejection->setText(reason);
+    rejection->setVisible(!reason.isEmpty());
     for (QWidget* control : {form->focusProxy(), expression->focusProxy()}) {
       if (control != nullptr && control->property("invalid").toBool() == reason.isEmpty()) {
         control->setProperty("invalid", !reason.isEmpty());
@@ -99,21 +103,22 @@ struct ParameterEditor::Parts {
     }
     active->display(shown());
     switchTo(active);
-    refuse(objectionTo(spec, shown()));
+    reject(problemWith(spec, shown(), calendar()));
   }
 
   void commit(const ValueForm& source) {
     try {
       const Value typed = source.read();
-      const QString objection = objectionTo(spec, typed);
-      refuse(objection);
+      const QString objection = problemWith(spec, typed, calendar());
+      reject(objection);
       if (objection.isEmpty()) {
         // A grid keeps its rows as they were typed, so that the user can go on to the next cell.
-        accept(typed, &source == form && (spec.kind == ParameterKind::List || spec.kind == ParameterKind::Record ||
-                                          spec.kind == ParameterKind::Table));
+        accept(typed, &source == form && spec.meaning != Meaning::TimedRows &&
+                          (spec.kind == ParameterKind::List || spec.kind == ParameterKind::Record ||
+                           spec.kind == ParameterKind::Table));
       }
     } catch (const std::invalid_argument& error) {
-      refuse(error.what());
+      reject(error.what());
     }
   }
 
@@ -137,22 +142,22 @@ struct ParameterEditor::Parts {
       accept(Value(lastPlain), false);
       return;
     }
-    expression->display(model::isExpression(value) ? value : '=' + model::spellLua(value));
+    expression->display(model::isExpression(value) ? value : '=' + model::formatLua(value));
     switchTo(expression);
-    refuse({});
+    reject({});
     expression->setFocus();
   }
 };
 
-ParameterEditor::ParameterEditor(ParameterSpec spec, const Value& value, ChooseCsv chooseCsv, QWidget* parent)
+ParameterEditor::ParameterEditor(ParameterSpec spec, const Value& value, const EditingContext& context, QWidget* parent)
     : QWidget(parent) {
   setObjectName(QString::fromStdString(spec.name));
   if (const QString help = helpOf(spec); !help.isEmpty()) {
     setToolTip(plainToolTip(help));
   }
-  ValueForm* form = makeValueForm(spec, std::move(chooseCsv));
+  ValueForm* form = makeValueForm(spec, context);
   const Value plain = spec.defaultValue.isNone() || model::isExpression(spec.defaultValue) ? 0 : spec.defaultValue;
-  parts_ = std::make_unique<Parts>(*this, std::move(spec), value, plain, form);
+  parts_ = std::make_unique<Parts>(*this, std::move(spec), value, plain, form, context.calendar);
 
   parts_->toggle->setObjectName("useExpression");
   parts_->toggle->setIcon(icon("expression", Role::MutedText));
@@ -161,11 +166,11 @@ ParameterEditor::ParameterEditor(ParameterSpec spec, const Value& value, ChooseC
   parts_->toggle->setFocusPolicy(Qt::StrongFocus);
   parts_->toggle->setToolTip("Write it as a Lua expression, which can use the enclosing type's parameters");
   connect(parts_->toggle, &QToolButton::clicked, this, [this](bool on) { parts_->toggleExpression(on); });
-  parts_->refusal->setObjectName("refusal");
-  parts_->refusal->setProperty("tone", "error");
-  parts_->refusal->setTextFormat(Qt::PlainText);
-  parts_->refusal->setWordWrap(true);
-  parts_->refusal->setMinimumWidth(1);
+  parts_->rejection->setObjectName("refusal");
+  parts_->rejection->setProperty("tone", "error");
+  parts_->rejection->setTextFormat(Qt::PlainText);
+  parts_->rejection->setWordWrap(true);
+  parts_->rejection->setMinimumWidth(1);
 
   auto* layout = new QGridLayout(this);
   layout->setContentsMargins({});
@@ -174,10 +179,10 @@ ParameterEditor::ParameterEditor(ParameterSpec spec, const Value& value, ChooseC
   for (ValueForm* source : {form, parts_->expression}) {
     layout->addWidget(source, 0, 0);
     connect(source, &ValueForm::finished, this, [this, source] { parts_->commit(*source); });
-    connect(source, &ValueForm::refused, this, [this](const QString& reason) { parts_->refuse(reason); });
+    connect(source, &ValueForm::rejected, this, [this](const QString& reason) { parts_->reject(reason); });
   }
   layout->addWidget(parts_->toggle, 0, 1, Qt::AlignTop);
-  layout->addWidget(parts_->refusal, 1, 0, 1, 2);
+  layout->addWidget(parts_->rejection, 1, 0, 1, 2);
   parts_->display();
 }
 

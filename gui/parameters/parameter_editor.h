@@ -1,10 +1,11 @@
 #pragma once
 
+#include "parameters/editing_context.h"
+
 #include <devs/parameter.h>
 
 #include <QWidget>
 
-#include <functional>
 #include <memory>
 
 namespace devs::gui {
@@ -15,11 +16,8 @@ class ParameterEditor : public QWidget {
   Q_OBJECT
 
 public:
-  /// Asks the user for a CSV file to import. Returns its path, or nothing if they cancel.
-  using ChooseCsv = std::function<QString()>;
-
   /// Its object name is the parameter's. A script's or a coupled type's parameter has the kind `Any`.
-  ParameterEditor(ParameterSpec spec, const Value& value, ChooseCsv chooseCsv, QWidget* parent = nullptr);
+  ParameterEditor(ParameterSpec spec, const Value& value, const EditingContext& context, QWidget* parent = nullptr);
   ~ParameterEditor() override;
 
   /// Shows a value, as after an undo, without `edited`. The value that is already shown changes nothing.

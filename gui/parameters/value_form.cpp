@@ -45,13 +45,15 @@ private:
 /// In any such line, a leading '=' makes an expression.
 class LineForm final : public ValueForm {
 public:
-  LineForm(ParameterKind kind, const QString& name) : kind_(kind), line_(makeValueLine(*this, name)) {
+  /// `word` is what a number's parameter takes besides numbers, such as "auto".
+  LineForm(ParameterKind kind, const QString& name, QString word = {})
+      : kind_(kind), word_(std::move(word)), line_(makeValueLine(*this, name)) {
     fillWith(line_);
   }
 
   void display(const Value& value) override {
     const bool verbatim = kind_ == ParameterKind::Text || model::isExpression(value);
-    line_->setText(verbatim ? QString::fromStdString(value.text()) : typedSpelling(value));
+    line_->setText(verbatim ? QString::fromStdString(value.text()) : formatForTyping(value));
     line_->setCursorPosition(0);
   }
 
@@ -66,11 +68,18 @@ public:
     if (kind_ == ParameterKind::Text) {
       return text.toStdString();
     }
+    if (!word_.isEmpty() && (text.trimmed().isEmpty() || text.trimmed().toLower() == word_)) {
+      return word_.toStdString();
+    }
+    if (kind_ == ParameterKind::Real) {
+      return readTypedNumberOrTime(text);
+    }
     return kind_ == ParameterKind::Any ? readTypedValue(text) : readTypedNumber(text);
   }
 
 private:
   ParameterKind kind_;
+  QString word_;
   QLineEdit* line_;
 };
 
@@ -112,20 +121,22 @@ ValueForm* makeExpressionForm() {
   return form;
 }
 
-ValueForm* makeValueForm(const ParameterSpec& spec, ParameterEditor::ChooseCsv chooseCsv) {
+ValueForm* makeValueForm(const ParameterSpec& spec, const EditingContext& context) {
   switch (spec.kind) {
   case ParameterKind::Boolean:
     return new CheckForm;
   case ParameterKind::Choice:
     return new ChoiceForm(spec);
   case ParameterKind::Duration:
-    return makeDurationForm(spec);
+    return makeDurationForm(spec, context);
   case ParameterKind::List:
   case ParameterKind::Record:
   case ParameterKind::Table:
-    return makeGridForm(spec, std::move(chooseCsv));
+    return spec.meaning == Meaning::TimedRows ? makeTableForm(context) : makeGridForm(spec, context);
+  case ParameterKind::Real:
+    return new LineForm(spec.kind, "value", spec.defaultValue.isText() ? spec.defaultValue.text().c_str() : "");
   default:
-    return new LineForm(spec.kind, "value");
+    return spec.meaning == Meaning::Lines ? makeLinesForm(context) : new LineForm(spec.kind, "value");
   }
 }
 

@@ -13,7 +13,7 @@ class ValueForm : public QWidget {
 
 public:
   /// Whether `display` takes this expression too.
-  [[nodiscard]] virtual bool spellsOut(const Value& /*expression*/) const { return false; }
+  [[nodiscard]] virtual bool canShow(const Value& /*expression*/) const { return false; }
   /// `value` is of the form's kind.
   virtual void display(const Value& value) = 0;
   /// Throws std::invalid_argument, with a message for the user.
@@ -21,7 +21,7 @@ public:
 
 Q_SIGNALS:
   void finished();
-  void refused(const QString& reason);
+  void rejected(const QString& reason);
 
 protected:
   /// Makes `control` the whole of the form.
@@ -42,9 +42,13 @@ protected:
 
 /// The line for expressions, and for values that the parameter's own form cannot show.
 ValueForm* makeExpressionForm();
-ValueForm* makeDurationForm(const ParameterSpec& spec);
+ValueForm* makeDurationForm(const ParameterSpec& spec, const EditingContext& context);
 /// For a List, a Record or a Table.
-ValueForm* makeGridForm(const ParameterSpec& spec, ParameterEditor::ChooseCsv chooseCsv);
-ValueForm* makeValueForm(const ParameterSpec& spec, ParameterEditor::ChooseCsv chooseCsv);
+ValueForm* makeGridForm(const ParameterSpec& spec, const EditingContext& context);
+/// For `Meaning::TimedRows`.
+ValueForm* makeTableForm(const EditingContext& context);
+/// For `Meaning::Lines`.
+ValueForm* makeLinesForm(const EditingContext& context);
+ValueForm* makeValueForm(const ParameterSpec& spec, const EditingContext& context);
 
 } // namespace devs::gui

@@ -1,8 +1,11 @@
 #include "parameters/value_text.h"
 
 #include "model/json.h"
+#include "model/nearest.h"
+#include "sheet/numerals.h"
 
 #include <devs/distribution.h>
+#include <devs/expression.h>
 
 #include <QLocale>
 #include <QRegularExpression>
@@ -15,29 +18,32 @@ namespace devs::gui {
 
 namespace {
 
-[[noreturn]] void refuseText(const QString& reason) { throw std::invalid_argument(reason.toStdString()); }
+[[noreturn]] void rejectText(const QString& reason) { throw std::invalid_argument(reason.toStdString()); }
 
 bool mayBeGrouped(const QString& digits) {
-  static const QRegularExpression oneGroup(R"(^[+-]?[1-9]\d{0,2}([.,])\d{3}$)");
-  const QRegularExpressionMatch match = oneGroup.match(digits);
-  return match.hasMatch() && match.captured(1) != QLocale().decimalPoint();
+  const bool usesCommas = QLocale().decimalPoint() == ",";
+  return Numeral(digits.toStdString()).isAmbiguous(usesCommas ? DecimalMark::Comma : DecimalMark::Point);
 }
 
 std::string withDecimalPoint(const QString& text) {
+  const QString localMark = QLocale().decimalPoint();
   QString digits = text.trimmed().replace(QChar(0x2212), '-').replace(QChar(0x221e), "inf");
+  if (localMark != ",") {
+    digits.replace(localMark, ".");
+  }
+  const Numeral numeral(digits.toStdString());
   if (mayBeGrouped(digits)) {
     const QString separator = digits.sliced(digits.size() - 4, 1);
-    refuseText(QString("“%1” can be read in two ways. Write %2 or %3.")
-                   .arg(digits, QString(digits).remove(separator),
-                        QString(digits).replace(separator, QLocale().decimalPoint())));
+    rejectText(QString("“%1” can be read in two ways. Write %2 or %3.")
+                   .arg(digits, QString(digits).remove(separator), QString(digits).replace(separator, localMark)));
   }
-  return digits.replace(QLocale().decimalPoint(), ".").replace(',', '.').toStdString();
+  return numeral.isNumber() ? numeral.decimal() : digits.toStdString();
 }
 
 Value readDistribution(const Distribution::Family& family, const QString& arguments) {
   const Value given = model::readCell("[" + arguments.toStdString() + "]");
   if (!given.isList()) {
-    refuseText("Write the arguments with decimal points, and commas between them.");
+    rejectText("Write the arguments with decimal points, and commas between them.");
   }
   Distribution::of(family.name, given.items());
   std::vector<Field> fields{{"distribution", family.name}};
@@ -47,8 +53,69 @@ Value readDistribution(const Distribution::Family& family, const QString& argume
   return Value::record(std::move(fields));
 }
 
+/// What looks like a call is taken for a text only if it is nothing like a draw or an attribute.
+void rejectMistypedCall(const QString& name, const QString& arguments) {
+  static const QRegularExpression numbers(R"(^[-+\d.,;eE\s[\]]*\d[-+\d.,;eE\s[\]]*$)");
+  const std::string typed = name.toLower().toStdString();
+  model::NearestName nearest(typed);
+  nearest.offer("attribute");
+  std::string begun;
+  for (const Distribution::Family& family : Distribution::families()) {
+    nearest.offer(family.name);
+    if (typed.size() >= 3 && family.name.starts_with(typed)) {
+      begun = family.name;
+    }
+  }
+  const QString meant = QString::fromStdString(nearest.best().empty() ? begun : nearest.best());
+  if (!meant.isEmpty() || numbers.match(arguments).hasMatch()) {
+    const QString hint = meant.isEmpty() ? QString() : QString(" Did you mean “%1”?").arg(meant);
+    rejectText(QString("There is no distribution “%1”.%2 A text goes in double quotes.").arg(name, hint));
+  }
+}
+
+/// With a decimal point, as in "1.5 h". Empty if the text is no time.
+std::string timeIn(const QString& text) {
+  static const QRegularExpression decimalComma(R"((?<=\d),(?=\d{1,2}(?!\d)|\d{4}))");
+  const std::string time = text.simplified().replace(decimalComma, ".").toStdString();
+  return Calendar::lengthOfTime(time) == time.size() ? time : std::string();
+}
+
+/// A lone draw with fixed arguments is kept as a distribution, which has a form of its own.
+Value expressionIn(const QString& text) {
+  const std::string source = text.trimmed().toStdString();
+  try {
+    const Expression compiled(source);
+  } catch (const std::invalid_argument& error) {
+    rejectText(QString("The expression %1.").arg(error.what()));
+  }
+  const Syntax whole = Syntax::parse(source);
+  const Distribution::Family* family = whole.kind == Syntax::Kind::Call ? familyNamed(whole.name) : nullptr;
+  const auto isFixed = [](const Syntax& argument) {
+    return argument.value.isNumber() || argument.kind == Syntax::Kind::Time;
+  };
+  if (family == nullptr || whole.operands.size() != family->arguments.size() ||
+      !std::ranges::all_of(whole.operands, isFixed)) {
+    return Value::record({{"expression", source}});
+  }
+  std::vector<Field> fields{{"distribution", family->name}};
+  for (const Syntax& argument : whole.operands) {
+    fields.push_back({std::string(family->arguments[fields.size() - 1]),
+                      argument.value.isNumber() ? argument.value : Value(argument.name)});
+  }
+  return Value::record(std::move(fields));
+}
+
+/// Whether it is one call whose arguments are written as JSON, or `attribute(name)`.
+bool isPlainCall(const QString& text) {
+  static const QRegularExpression call(
+      R"(^(attribute\s*\([^()]*\)|[\w-]+\s*\((([-+]?[\d.]+([eE][-+]?\d+)?|"[^"]*"|true|false|[\[\],;\s])+)\)?)$)");
+  static const QRegularExpression function(
+      R"(^(min|max|abs|sqrt|exp|log|floor|ceil|round|mod|sin|cos|tan|hour|weekday)\s*\(.*\)$)");
+  return call.match(text).hasMatch() && !function.match(text).hasMatch();
+}
+
 /// The short way to write `value`, which may not read back as it.
-QString shortSpelling(const Value& value) {
+QString formatShort(const Value& value) {
   const Value* attribute = value.find("attribute");
   const Value* name = value.find("distribution");
   if (const Distribution::Family* family = name != nullptr ? familyNamed(toText(*name)) : nullptr) {
@@ -72,38 +139,50 @@ const Distribution::Family* familyNamed(const std::string& name) {
 
 Value readTypedNumber(const QString& text) {
   if (text.trimmed().startsWith('=')) {
-    refuseText("An expression stands for the whole parameter: use the button beside it.");
+    rejectText("An expression stands for the whole parameter: use the button beside it.");
   }
   const std::string digits = withDecimalPoint(text);
   Value number = model::readCell(digits);
   if (!number.isNumber() || std::isnan(number.number())) {
-    refuseText(digits.empty() ? "A number is needed." : QString("“%1” is not a number.").arg(text.trimmed()));
+    rejectText(digits.empty() ? "A number is needed." : QString("“%1” is not a number.").arg(text.simplified()));
   }
   return number;
 }
 
-double readTypedAmount(const QString& text) {
+Value readTypedNumberOrTime(const QString& text) {
+  const std::string time = timeIn(text);
+  return time.empty() ? readTypedNumber(text) : Value(time);
+}
+
+double readTypedAmount(const QString& text, const Calendar& calendar) {
+  if (const std::optional<Calendar::Reading> reading = calendar.read(timeIn(text))) {
+    if (reading->time < 0) {
+      rejectText("That is before the model's start.");
+    }
+    return reading->time;
+  }
   const Value amount = model::readCell(withDecimalPoint(text));
   if (!amount.isNumber() || !std::isfinite(amount.number()) || amount.number() < 0) {
-    refuseText("Type a number from 0 up, such as 62.5 or 1e6.");
+    rejectText("Type a number from 0 up, such as 62.5 or 1e6.");
   }
   return amount.number();
 }
 
-std::optional<double> readTypedEndTime(const QString& text) {
+std::optional<double> readTypedEndTime(const QString& text, const Calendar& calendar) {
   const std::string digits = withDecimalPoint(text.toLower());
   const bool endless = digits.empty() || digits == "inf" || digits == "infinity";
-  return endless ? std::nullopt : std::optional(readTypedAmount(text));
+  return endless ? std::nullopt : std::optional(readTypedAmount(text, calendar));
 }
 
-Ticks readTypedTime(const QString& text, const Resolution& resolution) {
-  const double amount = readTypedAmount(text);
+Ticks readTypedTime(const QString& text, const Resolution& resolution, const Calendar& calendar) {
+  const double amount = readTypedAmount(text, calendar);
   return resolution.parse(withDecimalPoint(text)).value_or(resolution.ticks(amount));
 }
 
 Value readTypedValue(const QString& text) {
   static const QRegularExpression numeric(R"(^[+\-\x{2212}]?[.,]?\d[\d.,' \x{a0}\x{202f}]*([eE][+-]?\d+)?$)");
-  static const QRegularExpression call(R"(^(\w+)\s*\((.*)\)$)");
+  static const QRegularExpression call(R"(^([A-Za-z][\w-]*)\s*\((.*)\)$)");
+  static const QRegularExpression unclosedCall(R"(^(\w+)\s*\()");
   const QString trimmed = text.trimmed();
   if (trimmed.startsWith('=') || numeric.match(trimmed).hasMatch()) {
     return readTypedNumber(trimmed);
@@ -115,21 +194,69 @@ Value readTypedValue(const QString& text) {
     if (const Distribution::Family* family = familyNamed(match.captured(1).toStdString())) {
       return readDistribution(*family, match.captured(2));
     }
+    rejectMistypedCall(match.captured(1), match.captured(2));
+  } else if (const QRegularExpressionMatch start = unclosedCall.match(trimmed);
+             familyNamed(start.captured(1).toStdString()) != nullptr) {
+    rejectText("A distribution ends with its closing bracket. A text goes in double quotes.");
   }
   if (!trimmed.startsWith('"') && !trimmed.startsWith('[') && !trimmed.startsWith('{')) {
     return model::readCell(trimmed.toStdString());
   }
   const std::optional<Value> value = model::readJsonValue(trimmed.toStdString());
   if (!value) {
-    refuseText(R"(This is not valid JSON, such as [1, 2.5], {"size": 3} or "a text".)");
+    rejectText(R"(This is not valid JSON, such as [1, 2.5], {"size": 3} or "a text".)");
   }
   return *value;
 }
 
+Value readTypedAttribute(const QString& text) {
+  static const QRegularExpression wrapped(R"(^expression\s*\((.*)\)$)");
+  static const QRegularExpression computes(R"(\w\(|[*^<>`]|[=~!]=|\s[-+/]\s|\w\+[\w(]|^p\.\w)");
+  const QString trimmed = text.trimmed();
+  if (const QRegularExpressionMatch match = wrapped.match(trimmed); match.hasMatch()) {
+    return expressionIn(match.captured(1));
+  }
+  const bool isJson = trimmed.startsWith('"') || trimmed.startsWith('[') || trimmed.startsWith('{');
+  if (isJson || isPlainCall(trimmed) || Numeral(trimmed.toStdString()).isNumber() ||
+      !computes.match(trimmed).hasMatch()) {
+    return readTypedValue(text);
+  }
+  try {
+    return expressionIn(trimmed);
+  } catch (const std::invalid_argument& error) {
+    rejectText(QString("%1 A text goes in double quotes.").arg(error.what()));
+  }
+}
+
+QString formatAttribute(const Value& value) {
+  const Value* expression = value.isRecord() && value.values().size() == 1 ? value.find("expression") : nullptr;
+  const QString text = expression != nullptr ? QString::fromStdString(toText(*expression)) : formatForTyping(value);
+  for (const QString& spelling : {text, QString("expression(%1)").arg(text), QString(text).remove('"')}) {
+    try {
+      if ((expression != nullptr || !spelling.startsWith("expression(")) && readTypedAttribute(spelling) == value) {
+        return spelling;
+      }
+    } catch (const std::invalid_argument&) {
+      continue;
+    }
+  }
+  return value.isNone() ? QString() : QString::fromStdString(toJson(value));
+}
+
+Value readTypedDuration(const QString& text) {
+  static const QRegularExpression numeric(R"(^([^A-Za-z_`*/+^()\x{80}-\x{9f}\x{c0}-\x{2000}]*|[-+]?inf(inity)?|nan)$)",
+                                          QRegularExpression::CaseInsensitiveOption);
+  const QString trimmed = text.trimmed();
+  if (numeric.match(trimmed).hasMatch() || Numeral(trimmed.toStdString()).isNumber() || !timeIn(trimmed).empty()) {
+    return readTypedNumberOrTime(trimmed);
+  }
+  return isPlainCall(trimmed) ? readTypedValue(trimmed) : expressionIn(trimmed);
+}
+
 Value readTypedMessage(const QString& text) { return text.trimmed().isEmpty() ? Value(true) : readTypedValue(text); }
 
-QString typedSpelling(const Value& value) {
-  QString text = shortSpelling(value);
+QString formatForTyping(const Value& value) {
+  QString text = formatShort(value);
   if (value.isNumber()) {
     return mayBeGrouped(text) ? text.replace('.', QLocale().decimalPoint()) : text;
   }

@@ -1,20 +1,32 @@
 #include "plots/chart.h"
 
-#include "plots/figure_saving.h"
 #include "plots/figures.h"
 #include "plots/plot_edits.h"
 #include "plots/sequence_chart.h"
+#include "plots/styling.h"
 #include "plots/time_axis.h"
-#include "series/histogram.h"
+#include "session/histogram.h"
+#include "session/plotted.h"
+#include "simulation/kept_runs.h"
 #include "simulation/run_controller.h"
 
+#include <QPointer>
 #include <QTimer>
 
 namespace devs::gui {
 namespace {
 
-std::vector<Plotted> plottedNow(const model::Plot& plot, const RunController& run) {
-  return plottedSeries(plot, run.series(), run.frame().network.get());
+std::vector<Plotted> plottedNow(const model::Plot& saved, const RunController& run, bool withPrevious = true) {
+  const Frame& frame = run.frame();
+  const model::Plot plot = withMembers({.kind = saved.kind, .series = saved.series}, frame.network.get());
+  std::vector<Plotted> plotted = plottedSeries(plot, run.series(), frame.network.get());
+  const bool isMidway = frame.network && frame.state != RunState::Finished;
+  for (const auto& kept : run.kept().runs()) {
+    if (withPrevious || !kept->isPrevious()) {
+      addKeptSeries(plotted, plot, *kept, isMidway ? std::optional(frame.cursor) : std::nullopt);
+    }
+  }
+  return plotted;
 }
 
 class TimeChart final : public Chart {
@@ -32,11 +44,16 @@ public:
   }
 
 private:
-  [[nodiscard]] Figure compose(int width) const override {
-    const Range range = axis().range();
-    const auto columns = static_cast<int>(width * devicePixelRatioF());
-    return timeFigure(plottedNow(plot(), run()), {.from = range.from, .to = range.to, .columns = columns},
-                      axis().end());
+  [[nodiscard]] Figure compose(const Request& request) const override {
+    const Range shown =
+        axis().mode() == TimeAxis::Mode::WholeRun ? withLimits(axis().range(), plot().x) : axis().range();
+    const Range range = request.time.value_or(shown);
+    const auto columns =
+        static_cast<int>(request.width * (request.forPrint ? columnsPerPrintedPixel : devicePixelRatioF()));
+    Figure result = timeFigure(plottedNow(plot(), run(), !request.forPrint), {range.from, range.to, columns},
+                               axis().end(), run().frame().network ? run().frame().network->calendar() : Calendar());
+    applyStyle(result, plot(), columns);
+    return result;
   }
 
   [[nodiscard]] Readout read() const override {
@@ -53,6 +70,9 @@ private:
       readout.pointer = axis().resolution().units(moment.time);
       const double digits = std::log10(axis().range().to / axis().range().size());
       readout.pointerLabel = QString::number(*readout.pointer, 'g', static_cast<int>(digits) + 7);
+      if (const Calendar& calendar = run().frame().network->calendar(); calendar.hasUnit()) {
+        readout.pointerLabel = QString::fromStdString(calendar.format(*readout.pointer));
+      }
     }
     for (const Plotted& one : plottedNow(plot(), run())) {
       readout.values.push_back(valueText(one, moment));
@@ -62,11 +82,11 @@ private:
 
   /// The instant of a plotted sample within a few pixels, or else a round time.
   [[nodiscard]] Moment momentNear(double time) const {
-    const double pixel = axis().range().size() / std::max(area().width(), 1);
+    const double pixel = figure().x.range.size() / std::max(area().width(), 1);
     const double grain = roundedUp(pixel / 2);
     Moment best = axis().momentAt(std::round(time / grain) * grain);
     double distance = 3 * pixel;
-    for (const model::Series& entry : plot().series) {
+    for (const model::Series& entry : seriesToRecord(plot(), run().frame().network.get())) {
       const Series* series = run().series().find(keyOf(entry));
       const std::size_t next = series == nullptr ? 0 : series->countThrough(time);
       for (const std::size_t index : {next - 1, next}) {
@@ -90,14 +110,21 @@ public:
   }
 
   void refresh() override {
-    const std::vector<Plotted> plotted = plottedNow(plot(), run());
-    whole_ = plot().kind == plot_kind::xy ? xyFigure(plotted, axis().now()) : histogramFigure(plotted, axis().now());
+    whole_ = wholeFigure(true);
     redraw();
   }
 
 private:
-  [[nodiscard]] Figure compose(int /*width*/) const override {
-    Figure result = whole_;
+  [[nodiscard]] Figure wholeFigure(bool withPrevious) const {
+    const std::vector<Plotted> plotted = plottedNow(plot(), run(), withPrevious);
+    Figure result =
+        plot().kind == plot_kind::xy ? xyFigure(plotted, axis().now()) : histogramFigure(plotted, axis().now());
+    applyStyle(result, plot(), width());
+    return result;
+  }
+
+  [[nodiscard]] Figure compose(const Request& request) const override {
+    Figure result = request.forPrint ? wholeFigure(false) : whole_;
     if (zoom_) {
       result.x.range = zoom_->first;
       result.y.range = plot().kind == plot_kind::xy ? zoom_->second : result.y.range;
@@ -140,16 +167,18 @@ Chart::Chart(model::Plot plot, RunController& run, TimeAxis& axis) : plot_(std::
   connect(&Theme::instance(), &Theme::changed, this, &Chart::redrawSoon);
 }
 
-Figure Chart::completeFigure(int width) const {
-  Figure result = compose(width);
-  if (!plot_.title.empty()) {
-    result.title = QString::fromStdString(plot_.title);
+Figure Chart::completeFigure(const Request& request) const {
+  Figure result = compose(request);
+  if (showsMembers(plot_)) {
+    return result;
   }
-  if (plot_.series.empty()) {
+  const bool showsKeptRuns = !run_.kept().runs().empty() && plot_.kind != plot_kind::sequence;
+  if (plot_.series.empty() && plot_.measured.empty()) {
     result.message = plot_.kind == plot_kind::sequence ? tr("Choose components in this chart's menu")
                                                        : tr("Tick a variable in the inspector to draw it here");
-  } else if (!run_.frame().network && result.message.isEmpty()) {
+  } else if (!run_.frame().network && !showsKeptRuns && result.message.isEmpty()) {
     result.message = tr("Run the model (F5) to draw this");
+    result.traces.clear();
   }
   result.outdated = run_.outdated() && result.message.isEmpty();
   return result;
@@ -157,7 +186,7 @@ Figure Chart::completeFigure(int width) const {
 
 void Chart::redraw() {
   redrawDue_ = false;
-  setFigure(completeFigure(width()), read());
+  setFigure(completeFigure({width()}), read());
 }
 
 void Chart::redrawSoon() {
@@ -170,11 +199,13 @@ void Chart::redrawSoon() {
   }
 }
 
-void Chart::save(Dialogs& dialogs, const QString& suggestedName) const {
-  const QSize page(std::max(width(), 720), std::max(height(), 400));
-  Figure saved = completeFigure(page.width());
-  saved.readsValues = false;
-  saveFigure(dialogs, suggestedName, std::move(saved), page);
+Panel Chart::asPanel() const {
+  QStringList names;
+  std::ranges::transform(plot_.series, std::back_inserter(names), seriesName);
+  return {plot_.title.empty() ? names.join(QStringLiteral(", ")) : QString::fromStdString(plot_.title),
+          isOverTime(plot_), plot_.x, [chart = QPointer(this)](int width, std::optional<Range> time) {
+            return chart ? chart->completeFigure({width, true, time}) : Figure();
+          }};
 }
 
 } // namespace devs::gui

@@ -2,10 +2,9 @@
 
 #include "model/model.h"
 #include "plots/chart_view.h"
+#include "plots/printing.h"
 
 namespace devs::gui {
-
-class Dialogs;
 
 class RunController;
 class TimeAxis;
@@ -20,14 +19,20 @@ public:
   [[nodiscard]] const model::Plot& plot() const { return plot_; }
   /// Takes in the run as it is now.
   virtual void refresh() { redraw(); }
-  /// Asks for a file, and saves what is in view.
-  void save(Dialogs& dialogs, const QString& suggestedName) const;
+  /// What is in view, for a page.
+  [[nodiscard]] Panel asPanel() const;
 
 protected:
   Chart(model::Plot plot, RunController& run, TimeAxis& axis);
 
-  /// For a chart that is `width` pixels wide.
-  [[nodiscard]] virtual Figure compose(int width) const = 0;
+  struct Request {
+    /// In pixels.
+    int width;
+    bool forPrint = false;
+    /// In place of what the time axis shows.
+    std::optional<Range> time{};
+  };
+  [[nodiscard]] virtual Figure compose(const Request& request) const = 0;
   [[nodiscard]] virtual Readout read() const { return {}; }
   void redraw();
   /// Redraws when the event loop is next idle, once however often it is called.
@@ -36,7 +41,7 @@ protected:
   [[nodiscard]] TimeAxis& axis() const { return axis_; }
 
 private:
-  [[nodiscard]] Figure completeFigure(int width) const;
+  [[nodiscard]] Figure completeFigure(const Request& request) const;
 
   model::Plot plot_;
   RunController& run_;

@@ -3,9 +3,15 @@
 #include "document/dialogs.h"
 #include "document/document.h"
 #include "document/focus.h"
+#include "files/files.h"
+#include "model/address.h"
 #include "plots/chart.h"
+#include "plots/chart_settings.h"
 #include "plots/figures.h"
+#include "plots/member_chart.h"
 #include "plots/plot_edits.h"
+#include "session/plotted.h"
+#include "trace/measured_data.h"
 
 #include <QActionGroup>
 
@@ -29,13 +35,13 @@ model::Plot choicesFor(const model::Plot& plot, const model::Model& model, const
   };
   if (plot.kind != plot_kind::sequence) {
     for (const model::Plot& other : model.plots) {
-      if (other.kind != plot_kind::sequence) {
+      if (other.kind != plot_kind::sequence && showsMembers(other) == showsMembers(plot)) {
         std::ranges::for_each(other.series, offer);
       }
     }
   } else if (focus.level() != nullptr && !focus.path().empty()) {
     for (const model::Component& component : focus.level()->components) {
-      offer({.address = focus.pathOf(component.name)});
+      offer({.address = model::Address::of(focus.pathOf(component.name)).format()});
     }
   }
   return choices;
@@ -56,15 +62,19 @@ ChartMenu::ChartMenu(Document& document, Focus& focus, Dialogs& dialogs, Chart& 
     addKinds(plot);
   }
   addSeparator();
-  addAction(tr("Set Title…"), this, [this, old = QString::fromStdString(plot.title)] {
-    if (const auto text = dialogs_.askText(tr("Set Title"), tr("Title of the chart:"), old)) {
-      editPlot(document_, index_, tr("Set chart title"),
-               [&](model::Plot& edited) { edited.title = text->trimmed().toStdString(); });
-    }
-  })->setObjectName(QStringLiteral("setChartTitle"));
-  addAction(gui::icon(QStringLiteral("save")), tr("Save as PNG or PDF…"), &chart, [this, &chart] {
-    chart.save(dialogs_, document_.baseName() + "-chart");
-  })->setObjectName(QStringLiteral("saveChart"));
+  addAction(tr("Chart Settings…"), this, [&document, index, parent] {
+    const auto apply = [&document, index](const model::Plot& changed) {
+      editPlot(document, index, tr("Change chart"), [&](model::Plot& edited) { edited = changed; });
+    };
+    (new ChartSettings(document.model().plots.at(index), apply, parent))->open();
+  })->setObjectName(QStringLiteral("chartSettingsAction"));
+  if (auto* members = qobject_cast<MemberChart*>(&chart)) {
+    addAction(tr("Export Frames…"), members, &MemberChart::askForFrames)->setObjectName(QStringLiteral("exportFrames"));
+  } else if (plot.kind != plot_kind::sequence && plot.kind != plot_kind::histogram) {
+    addMeasuredData(plot);
+  }
+  addAction(gui::icon(QStringLiteral("save")), tr("Export Figure…"), this, &ChartMenu::exportRequested)
+      ->setObjectName(QStringLiteral("saveChart"));
   QAction* earlier = addAction(tr("Move Earlier"), this, [this] {
     document_.edit(tr("Move chart"),
                    [this](model::Model& model) { std::swap(model.plots.at(index_ - 1), model.plots.at(index_)); });
@@ -78,12 +88,41 @@ ChartMenu::ChartMenu(Document& document, Focus& focus, Dialogs& dialogs, Chart& 
   })->setObjectName(QStringLiteral("removeChart"));
 }
 
+void ChartMenu::addMeasuredData(const model::Plot& plot) {
+  addAction(tr("Add Measured Data…"), this, [&document = document_, &dialogs = dialogs_, index = index_] {
+    const QString title = tr("Add Measured Data");
+    const QString path = dialogs.openFile(title, tr("CSV (*.csv *.tsv *.txt);;All files (*)"));
+    if (path.isEmpty()) {
+      return;
+    }
+    try {
+      constexpr std::size_t largestFile = std::size_t{32} << 20;
+      const std::vector<model::Measured> read = trace::readMeasured(files::readFile(path, largestFile));
+      editPlot(document, index, title,
+               [&](model::Plot& edited) { std::ranges::copy(read, std::back_inserter(edited.measured)); });
+    } catch (const std::runtime_error& error) {
+      dialogs.showError(title, tr("“%1” cannot be read.\n\n%2").arg(path, error.what()));
+    }
+  })->setObjectName(QStringLiteral("addMeasured"));
+  QMenu* removals = plot.measured.empty() ? nullptr : addMenu(tr("Remove Measured Data"));
+  for (std::ptrdiff_t which = 0; which < std::ssize(plot.measured); ++which) {
+    removals->addAction(literalLabel(QString::fromStdString(plot.measured[which].name)), this, [this, which] {
+      editPlot(document_, index_, tr("Remove measured data"),
+               [&](model::Plot& edited) { edited.measured.erase(edited.measured.begin() + which); });
+    });
+  }
+}
+
 void ChartMenu::addKinds(const model::Plot& plot) {
   addSeparator();
   auto* group = new QActionGroup(this);
-  for (const auto& [kind, label] :
-       {std::pair(plot_kind::time, tr("Over Time")), std::pair(plot_kind::steps, tr("Over Time, Holding Messages")),
-        std::pair(plot_kind::histogram, tr("Histogram")), std::pair(plot_kind::xy, tr("Against the First Series"))}) {
+  using Kinds = std::vector<std::pair<std::string_view, QString>>;
+  const Kinds ofMembers{{plot_kind::grid, tr("Grid")}, {plot_kind::network, tr("Network")}};
+  const Kinds ofSeries{{plot_kind::time, tr("Over Time")},
+                       {plot_kind::steps, tr("Over Time, Holding Messages")},
+                       {plot_kind::histogram, tr("Histogram")},
+                       {plot_kind::xy, tr("Against the First Series")}};
+  for (const auto& [kind, label] : showsMembers(plot) ? ofMembers : ofSeries) {
     QAction* action = addAction(label, this, [this, name = std::string(kind)] {
       editPlot(document_, index_, tr("Change chart"), [&](model::Plot& edited) { edited.kind = name; });
     });
@@ -114,7 +153,8 @@ void ChartMenu::addSeries(const model::Plot& plot, const Focus& focus) {
   addAction(tr("Add by Address…"), this, [this, prompt] {
     const QString typed = dialogs_.askText(tr("Add to Chart"), prompt, {}).value_or(QString()).trimmed();
     if (!typed.isEmpty()) {
-      const model::Series series{.address = (typed.startsWith(u'/') ? typed : u'/' + typed).toStdString()};
+      const bool isWhole = model::Address::parse(typed.toStdString()).value_or(model::Address()).hasPath;
+      const model::Series series{.address = (isWhole ? typed : u'/' + typed).toStdString()};
       editPlot(document_, index_, tr("Add to chart"), [&](model::Plot& edited) {
         if (!contains(edited, series)) {
           edited.series.push_back(series);

@@ -19,7 +19,11 @@ public:
   /// `chart` shows the model's plot number `index`.
   ChartMenu(Document& document, Focus& focus, Dialogs& dialogs, Chart& chart, std::size_t index, QWidget* parent);
 
+Q_SIGNALS:
+  void exportRequested();
+
 private:
+  void addMeasuredData(const model::Plot& plot);
   void addKinds(const model::Plot& plot);
   void addSeries(const model::Plot& plot, const Focus& focus);
 

@@ -6,7 +6,6 @@
 #include <QWidget>
 
 class QCustomPlot;
-class QIODevice;
 
 namespace devs::gui {
 
@@ -15,7 +14,8 @@ class ChartView : public QWidget {
   Q_OBJECT
 
 public:
-  enum class Format : std::uint8_t { Png, Pdf };
+  /// The height of the type in a figure that is for print.
+  static constexpr int printFontPixels = 12;
 
   explicit ChartView(QWidget* parent = nullptr);
 
@@ -27,8 +27,12 @@ public:
   /// The rectangle within the axes.
   [[nodiscard]] QRect area() const;
 
-  /// Writes the figure at the widget's size: a PNG at twice that, a PDF as vectors. False if it cannot.
-  bool write(QIODevice& device, Format format);
+  [[nodiscard]] QFont figureFont() const;
+
+  /// The least room for the y axis, from the next `setFigure` on.
+  void setLeftMargin(int pixels) { leftMargin_ = pixels; }
+  /// Draws the views one below the other.
+  static void print(QPaintDevice& device, double scale, std::span<ChartView* const> views);
 
 Q_SIGNALS:
   /// The pointer is over that x, or has left.
@@ -62,6 +66,7 @@ private:
   Figure figure_;
   Readout readout_;
   Scheme scheme_ = Scheme::Light;
+  int leftMargin_ = 54;
   std::optional<Gesture> drag_;
 };
 

@@ -1,5 +1,8 @@
 #include "plots/decoration.h"
 
+#include "plots/member_picture.h"
+#include "theme/shortening.h"
+
 #include <QFontMetricsF>
 #include <QHash>
 #include <QObject>
@@ -20,20 +23,42 @@ QFont emphasised(QFont font) {
 
 /// Draws one line of text, shortened to fit.
 void drawElided(QPainter& painter, const QRectF& box, const QString& text, Qt::Alignment alignment = Qt::AlignLeft) {
-  const QString shown = QFontMetricsF(painter.font()).elidedText(text.simplified(), Qt::ElideRight, box.width() + 1);
+  const QString shown = shortenToFit(QFontMetricsF(painter.font()), text.simplified(), box.width() + 1);
   if (shown != QStringLiteral("…")) {
     painter.drawText(box, static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextDontClip | Qt::TextSingleLine,
                      shown);
   }
 }
 
-/// A phase called "red" is red, as anything else would mislead.
-QColor laneColor(const Lane::Part& part, Scheme scheme) {
-  static const QHash<QString, QRgb> named{{"red", 0xe5484d},    {"green", 0x30a46c}, {"yellow", 0xeab308},
-                                          {"amber", 0xf59e0b},  {"blue", 0x3b82f6},  {"orange", 0xf97316},
-                                          {"purple", 0x9b5de5}, {"grey", 0x8b93a1},  {"gray", 0x8b93a1}};
-  const auto found = named.constFind(part.text.toLower());
-  return found == named.cend() ? seriesColor(part.colour, scheme) : QColor(*found);
+/// The legend names the states, so a part of a name would only be clutter.
+void drawIfItFits(QPainter& painter, const QRectF& box, const QString& text, Qt::Alignment alignment = Qt::AlignLeft) {
+  if (QFontMetricsF(painter.font()).horizontalAdvance(text.simplified()) <= box.width()) {
+    drawElided(painter, box, text, alignment);
+  }
+}
+
+/// It is opaque, so that a colour stays the same where two things overlap.
+QColor paled(const QColor& hue, float strength, Scheme scheme) {
+  const QColor paper = color(Role::Surface, scheme);
+  return QColor::fromRgbF(std::lerp(paper.redF(), hue.redF(), strength),
+                          std::lerp(paper.greenF(), hue.greenF(), strength),
+                          std::lerp(paper.blueF(), hue.blueF(), strength));
+}
+
+void paintBand(QPainter& painter, const QRectF& box, const QColor& hue, Scheme scheme) {
+  painter.fillRect(box, paled(hue, 0.45F, scheme));
+  painter.fillRect(box.adjusted(0, box.height() - 3, 0, 0), hue);
+}
+
+double signRoom(const LegendEntry& entry) {
+  switch (entry.sign) {
+  case LegendEntry::Sign::None:
+    return 0;
+  case LegendEntry::Sign::Line:
+    return entry.line == model::LineStyle::Points ? swatchRoom : swatchRoom + 8;
+  default:
+    return swatchRoom;
+  }
 }
 
 Role roleOf(TransitionKind kind) {
@@ -45,14 +70,35 @@ Role roleOf(TransitionKind kind) {
 
 } // namespace
 
+QColor stateColor(const QString& state, int colour, Scheme scheme) {
+  static const QHash<QString, QRgb> named{{"red", 0xe5484d},    {"green", 0x30a46c}, {"yellow", 0xeab308},
+                                          {"amber", 0xf59e0b},  {"blue", 0x3b82f6},  {"orange", 0xf97316},
+                                          {"purple", 0x9b5de5}, {"grey", 0x8b93a1},  {"gray", 0x8b93a1}};
+  const auto found = named.constFind(state.section(' ', 0, 0).toLower());
+  return found == named.cend() ? seriesColor(colour, scheme) : QColor(*found);
+}
+
+Qt::PenStyle penStyleOf(model::LineStyle line) {
+  constexpr std::array styles{Qt::SolidLine, Qt::DashLine, Qt::DotLine, Qt::DashDotLine, Qt::SolidLine};
+  return styles.at(static_cast<std::size_t>(line));
+}
+
+QColor traceColor(int colour, bool faint, Scheme scheme) {
+  const QColor hue = seriesColor(colour, scheme);
+  return faint ? paled(hue, 0.3F, scheme) : hue;
+}
+
+double Decoration::headingRight() const { return width_ - (figure_.forPrint ? 0 : menuRoom); }
+
 std::vector<QRectF> Decoration::legendSlots() const {
   const QFontMetricsF metrics(font_);
   const QFontMetricsF bold(emphasised(font_));
-  const double right = width_ - menuRoom;
+  const double right = headingRight();
   const bool small =
       figure_.y.whole && figure_.lanes.empty() && figure_.y.range.from > -100 && figure_.y.range.to < 1000;
-  const double valueRoom = figure_.readsValues ? bold.horizontalAdvance(small ? " 000" : " -0.000000") : 0;
-  QRectF slot(headingInset, 5, 0, std::ceil(metrics.height()) + 2);
+  const char* widestValue = small ? " 000" : " -0.000000";
+  const double valueRoom = figure_.forPrint ? 0 : bold.horizontalAdvance(widestValue);
+  QRectF slot(headingInset, headingTop(), 0, std::ceil(metrics.height()) + 2);
   if (!figure_.title.isEmpty()) {
     slot.setWidth(bold.horizontalAdvance(figure_.title) + 16);
   }
@@ -60,7 +106,8 @@ std::vector<QRectF> Decoration::legendSlots() const {
   std::size_t rows = 1;
   for (const LegendEntry& entry : figure_.legend) {
     const double wanted =
-        std::min(swatchRoom + metrics.horizontalAdvance(entry.name) + valueRoom + 8, right - headingInset);
+        std::min(signRoom(entry) + metrics.horizontalAdvance(entry.name) + (entry.value ? valueRoom : 0) + 9,
+                 right - headingInset);
     slot.moveLeft(slot.right());
     slot.setWidth(wanted);
     if (slot.right() > right) {
@@ -76,7 +123,11 @@ std::vector<QRectF> Decoration::legendSlots() const {
 
 double Decoration::headingHeight() const {
   const std::vector<QRectF> boxes = legendSlots();
-  return (boxes.empty() ? std::ceil(QFontMetricsF(font_).height()) + 7 : boxes.back().bottom()) + 6;
+  const double line = std::ceil(QFontMetricsF(font_).height()) + 2;
+  if (figure_.forPrint && boxes.empty() && figure_.title.isEmpty()) {
+    return line / 2;
+  }
+  return (boxes.empty() ? headingTop() + line : boxes.back().bottom()) + (figure_.forPrint ? 3 : 6);
 }
 
 double Decoration::lanesHeight() const {
@@ -92,11 +143,11 @@ double Decoration::pixelX(double x) const {
 }
 
 double Decoration::pixelY(double y) const {
-  return area_.bottom() - (y - figure_.y.range.from) / figure_.y.range.size() * area_.height();
+  return area_.top() + (figure_.y.range.to - y) / figure_.y.range.size() * (area_.height() - lanesHeight());
 }
 
 QColor Decoration::ink(Role role, double opacity) const {
-  QColor result = color(role, scheme_);
+  QColor result = color(figure_.forPrint && role == Role::MutedText ? Role::Text : role, scheme_);
   result.setAlphaF(static_cast<float>(opacity));
   return result;
 }
@@ -104,8 +155,12 @@ QColor Decoration::ink(Role role, double opacity) const {
 void Decoration::paintContent(QPainter& painter) const {
   painter.setClipRect(area_);
   painter.setFont(font_);
+  if (figure_.picture) {
+    figure_.picture->paint(painter, area_, scheme_);
+  }
   for (const Range& stripe : figure_.stripes) {
-    painter.fillRect(QRectF(QPointF(pixelX(stripe.from), area_.top()), QPointF(pixelX(stripe.to), area_.bottom())),
+    painter.fillRect(QRectF(QPointF(pixelX(stripe.from), area_.top()), QPointF(pixelX(stripe.to), area_.bottom())) &
+                         area_,
                      ink(Role::MutedText, 0.08));
   }
   QRectF strip(area_.left(), area_.bottom() - lanesHeight(), area_.width(),
@@ -116,34 +171,64 @@ void Decoration::paintContent(QPainter& painter) const {
     strip.translate(0, strip.height());
   }
   painter.setRenderHint(QPainter::Antialiasing);
+  paintReferenceLines(painter);
   painter.setPen(Qt::NoPen);
   for (const Pulse& pulse : figure_.pulses) {
-    painter.setBrush(ink(roleOf(pulse.kind)));
-    painter.drawEllipse(QPointF(pixelX(pulse.x), pixelY(-pulse.lifeline)), 3.5, 3.5);
+    if (pulse.x >= figure_.x.range.from) {
+      painter.setBrush(ink(roleOf(pulse.kind)));
+      painter.drawEllipse(QPointF(pixelX(pulse.x), pixelY(-pulse.lifeline)), 3.5, 3.5);
+    }
   }
   for (const Arrow& arrow : figure_.arrows) {
-    paintArrow(painter, arrow, area_.width() / figure_.x.range.size());
+    if (arrow.x >= figure_.x.range.from) {
+      paintArrow(painter, arrow, std::min(area_.width() / figure_.x.range.size(), area_.right() - pixelX(arrow.x)));
+    }
+  }
+}
+
+void Decoration::paintReferenceLines(QPainter& painter) const {
+  const double height = QFontMetricsF(font_).height();
+  const auto isShown = [](const model::ReferenceLine& line, const Axis& axis) {
+    return line.value >= axis.range.from && line.value <= axis.range.to;
+  };
+  painter.setPen(QPen(ink(Role::MutedText), figure_.forPrint ? 0.7 : 1, Qt::DashLine));
+  for (const model::ReferenceLine& line : figure_.y.lines) {
+    if (isShown(line, figure_.y) && !figure_.traces.empty()) {
+      const double y = pixelY(line.value);
+      painter.drawLine(QPointF(area_.left(), y), QPointF(area_.right(), y));
+      const double top = y - height < area_.top() ? y + 1 : y - height - 1;
+      drawElided(painter, {area_.left(), top, area_.width() - 3, height}, QString::fromStdString(line.label),
+                 Qt::AlignRight);
+    }
+  }
+  for (const model::ReferenceLine& line : figure_.x.lines) {
+    if (isShown(line, figure_.x)) {
+      const double x = pixelX(line.value);
+      painter.drawLine(QPointF(x, area_.top()), QPointF(x, area_.bottom()));
+      const bool isOnTheRight = x > area_.center().x();
+      const QRectF room(QPointF(isOnTheRight ? area_.left() : x + 3, area_.top()),
+                        QPointF(isOnTheRight ? x - 3 : area_.right(), area_.top() + height));
+      drawElided(painter, room, QString::fromStdString(line.label), isOnTheRight ? Qt::AlignRight : Qt::AlignLeft);
+    }
   }
 }
 
 void Decoration::paintLane(QPainter& painter, const Lane& lane, const QRectF& strip) const {
   for (auto part = lane.parts.begin(); part != lane.parts.end(); ++part) {
-    QColor hue = laneColor(*part, scheme_);
+    const QColor hue = stateColor(part->text, part->colour, scheme_);
     const double left = std::round(pixelX(part->from));
     if (part->from == part->to) {
       const double next = part + 1 == lane.parts.end() ? area_.right() : pixelX((part + 1)->from);
       painter.fillRect(QRectF(left, strip.top(), next - left < 4 ? 1 : 2, strip.height()), hue);
       painter.setPen(ink(Role::Text));
-      drawElided(painter, QRectF(left + 5, strip.top(), next - left - 8, strip.height()), part->text);
+      drawIfItFits(painter, QRectF(left + 5, strip.top(), next - left - 8, strip.height()), part->text);
       continue;
     }
     const QRectF box(left, strip.top(), std::max(std::round(pixelX(part->to)) - left, 1.0), strip.height());
-    painter.fillRect(box.adjusted(0, box.height() - 3, 0, 0), hue);
-    hue.setAlphaF(box.width() < 4 ? 0.9F : 0.35F);
-    painter.fillRect(box, hue);
-    if (box.width() > 20) {
+    paintBand(painter, box, hue, scheme_);
+    if (box.width() > 12) {
       painter.setPen(ink(Role::Text));
-      drawElided(painter, box.adjusted(3, 0, -3, -2), part->text, Qt::AlignHCenter);
+      drawIfItFits(painter, box.adjusted(2, 0, -2, -2), part->text, Qt::AlignHCenter);
     }
   }
 }
@@ -177,7 +262,9 @@ void Decoration::paintOverlay(QPainter& painter, const Readout& readout) const {
   paintCursors(painter, readout);
   if (figure_.outdated) {
     painter.fillRect(area_.adjusted(1, 0, 0, 0), ink(Role::Surface, 0.65));
-    paintTag(painter, QObject::tr("Outdated: the model was edited"), area_.center() - QPointF(0, 10), Role::Warning);
+    const QString remark =
+        area_.width() < 260 ? QObject::tr("Outdated") : QObject::tr("Outdated: the model was edited");
+    paintTag(painter, remark, area_.center() - QPointF(0, 10), Role::Warning);
   } else if (!figure_.note.isEmpty()) {
     paintTag(painter, figure_.note, {area_.right(), area_.top()}, Role::MutedText);
   }
@@ -221,35 +308,46 @@ void Decoration::paintTag(QPainter& painter, const QString& text, QPointF topCen
   drawElided(painter, box.adjusted(6, 0, -6, 0), text, Qt::AlignHCenter);
 }
 
+void Decoration::paintSign(QPainter& painter, const LegendEntry& entry, const QRectF& box) const {
+  const QColor hue = traceColor(entry.colour, entry.faint, scheme_);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(hue);
+  if (entry.sign == LegendEntry::Sign::State) {
+    paintBand(painter, box, stateColor(entry.name, entry.colour, scheme_), scheme_);
+  } else if (entry.sign == LegendEntry::Sign::Patch) {
+    painter.drawRoundedRect(box, 2.5, 2.5);
+  } else if (entry.sign == LegendEntry::Sign::Line && entry.line == model::LineStyle::Points) {
+    painter.drawEllipse(box.center(), 2.5, 2.5);
+  } else if (entry.sign == LegendEntry::Sign::Line) {
+    painter.setPen(QPen(hue, entry.line == model::LineStyle::Solid && !figure_.forPrint ? 2.5 : 1.4,
+                        penStyleOf(entry.line), Qt::FlatCap));
+    painter.drawLine(QPointF(box.left(), box.center().y()), QPointF(box.right(), box.center().y()));
+  }
+}
+
 void Decoration::paintHeading(QPainter& painter, const Readout& readout) const {
   const QFontMetricsF metrics(font_);
   painter.setRenderHint(QPainter::Antialiasing);
   painter.setFont(emphasised(font_));
   painter.setPen(ink(Role::Text));
-  drawElided(painter, QRectF(headingInset, 5, width_ - menuRoom - headingInset, std::ceil(metrics.height()) + 2),
+  drawElided(painter,
+             QRectF(headingInset, headingTop(), headingRight() - headingInset, std::ceil(metrics.height()) + 2),
              figure_.title);
   const std::vector<QRectF> boxes = legendSlots();
   for (std::size_t index = 0; index < boxes.size(); ++index) {
     const LegendEntry& entry = figure_.legend[index];
-    const QRectF swatch(boxes[index].left(), std::round(boxes[index].center().y() - 4.5), 9, 9);
-    painter.setPen(Qt::NoPen);
-    if (entry.colour) {
-      painter.setBrush(seriesColor(*entry.colour, scheme_));
-      painter.drawRoundedRect(swatch, 2.5, 2.5);
-    } else {
-      for (int third = 0; third < 3; ++third) {
-        painter.fillRect(QRectF(swatch.left() + 3 * third, swatch.top(), 3, 9), seriesColor(third, scheme_));
-      }
-    }
-    QRectF box = boxes[index].adjusted(swatchRoom, 0, -4, 0);
+    paintSign(painter, entry,
+              {boxes[index].left(), std::round(boxes[index].center().y() - 4.5), signRoom(entry) - 5, 9});
+    QRectF box = boxes[index].adjusted(signRoom(entry), 0, -4, 0);
     painter.setFont(font_);
     painter.setPen(ink(Role::MutedText));
-    drawElided(painter, box, entry.name);
+    const bool headsStates = figure_.forPrint && entry.sign == LegendEntry::Sign::None && !figure_.picture;
+    drawElided(painter, box, headsStates ? entry.name + u':' : entry.name);
     box.setLeft(box.left() + metrics.horizontalAdvance(entry.name) + 5);
-    if (index < readout.values.size() && box.width() > 0) {
+    if (entry.value && *entry.value < readout.values.size() && box.width() > 0) {
       painter.setFont(emphasised(font_));
       painter.setPen(ink(Role::Text));
-      drawElided(painter, box, readout.values[index]);
+      drawElided(painter, box, readout.values[*entry.value]);
     }
   }
   if (!boxes.empty() && boxes.size() < figure_.legend.size()) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "series/outline.h"
+#include "model/model.h"
+#include "session/outline.h"
 
 #include <devs/observer.h>
 
@@ -11,6 +12,8 @@
 #include <vector>
 
 namespace devs::gui {
+
+class MemberPicture;
 
 struct Range {
   double from = 0;
@@ -27,16 +30,25 @@ struct Axis {
   std::map<double, QString> names{};
   /// The values are whole numbers, so ticks are too.
   bool whole = false;
+  /// The range, the points and the lines are then logarithms to the base 10.
+  bool logarithmic = false;
+  std::vector<model::ReferenceLine> lines{};
+  /// If it has a unit, the ticks are clock times.
+  Calendar calendar{};
 };
 
 struct Trace {
-  enum class Style : std::uint8_t { Steps, Curve, Stems, Path, Dots, Bars };
+  /// A band is a pale polygon, which must lie within the axes.
+  enum class Style : std::uint8_t { Steps, Curve, Stems, Path, Dots, Bars, Band };
 
   Style style = Style::Steps;
   /// As for `seriesColor`.
   int colour = 0;
   std::vector<Vertex> points{};
   double barWidth = 1;
+  model::LineStyle line = model::LineStyle::Solid;
+  /// Of the previous run.
+  bool faint = false;
 };
 
 /// A strip under the numbers, for what has no height.
@@ -68,9 +80,15 @@ struct Pulse {
 };
 
 struct LegendEntry {
+  enum class Sign : std::uint8_t { Patch, Line, State, None };
+
   QString name{};
-  /// Empty for a series whose colours stand for its texts.
-  std::optional<int> colour{};
+  int colour = 0;
+  Sign sign = Sign::Patch;
+  model::LineStyle line = model::LineStyle::Solid;
+  bool faint = false;
+  /// The series whose value in `Readout::values` stands beside it.
+  std::optional<std::size_t> value{};
 };
 
 /// All that a chart shows, as plain data that fits any colour scheme.
@@ -79,14 +97,14 @@ struct Figure {
   std::vector<LegendEntry> legend{};
   /// For the title and the legend. Entries that do not fit are counted.
   std::size_t mostHeadingRows = 3;
-  /// Whether the legend leaves room for `Readout::values`.
-  bool readsValues = false;
   Axis x{};
   Axis y{};
   std::vector<Trace> traces{};
   std::vector<Lane> lanes{};
   std::vector<Arrow> arrows{};
   std::vector<Pulse> pulses{};
+  /// For a grid or a network view, in place of the axes.
+  std::shared_ptr<const MemberPicture> picture{};
   /// Stretches of x to tint: every other instant of a sequence chart.
   std::vector<Range> stripes{};
   /// Said in the middle of a chart that has nothing to draw.
@@ -95,6 +113,10 @@ struct Figure {
   QString note{};
   /// The data comes from a model that has since been edited.
   bool outdated = false;
+  /// In darker ink, with narrow margins and no room for values.
+  bool forPrint = false;
+  /// Another chart below it has the same x axis.
+  bool hidesXLabels = false;
 };
 
 /// What follows the pointer and the debugger, drawn over a figure.
@@ -103,7 +125,7 @@ struct Readout {
   std::optional<double> cursor{};
   std::optional<double> pointer{};
   QString pointerLabel{};
-  /// One for each entry of the legend.
+  /// One for each series.
   std::vector<QString> values{};
 };
 

@@ -1,7 +1,11 @@
 #include "plots/figures.h"
 
-#include "series/histogram.h"
-#include "series/trajectory.h"
+#include "model/address.h"
+#include "plots/lanes.h"
+#include "plots/plot_edits.h"
+#include "session/histogram.h"
+#include "session/trajectory.h"
+#include "simulation/kept_runs.h"
 #include "trace/probe.h"
 
 #include <QObject>
@@ -10,22 +14,32 @@
 namespace devs::gui {
 namespace {
 
-/// QCustomPlot refuses ranges much beyond this.
-constexpr double largestDrawn = 1e200;
+/// Leaves room for a range with its margins.
+constexpr double largestDrawn = 1e307;
 
-bool isLevelPort(const Network& network, const model::Series& series) {
-  const auto port = trace::resolveProbe(network, series.address, series.source).port;
-  return port && trace::carriesLevels(network, *port);
+bool holdsMessages(const model::Plot& plot, const Series& series, const Network& network, const SeriesKey& key) {
+  if (plot.kind == plot_kind::steps || series.has(Sample::Kind::Signal)) {
+    return true;
+  }
+  const auto port = trace::resolveProbe(network, key.address, key.source).port;
+  return port && network.carriesLevels(*port);
 }
 
 bool hasLevels(const Series& series) { return series.has(Sample::Kind::Number) || series.has(Sample::Kind::Signal); }
+
+/// A series' name with no path.
+QString quantityIn(const QString& name) {
+  const std::optional<model::Address> address =
+      model::Address::parse(name.startsWith(u'/') ? name.toStdString() : '/' + name.toStdString());
+  return address ? QString::fromStdString(address->formatQuantity()) : name;
+}
 
 /// What the series measure, each once: "waiting, busy". A word such as "x" or "out" keeps its component's name.
 QString quantityNames(std::span<const Plotted> plotted) {
   QStringList names;
   for (const Plotted& one : plotted) {
-    if (one.series != nullptr && hasLevels(*one.series)) {
-      const QString quantity = one.name.section(u'.', 1);
+    if (one.series != nullptr && !one.kept && hasLevels(*one.series)) {
+      const QString quantity = quantityIn(one.name);
       names << (quantity.size() > 3 ? quantity : one.name.section(u'/', -1));
     }
   }
@@ -33,70 +47,44 @@ QString quantityNames(std::span<const Plotted> plotted) {
   return names.size() <= 2 ? names.join(QStringLiteral(", ")) : QObject::tr("value");
 }
 
-Figure figureWithLegend(std::span<const Plotted> plotted) {
+Figure figureWithLegend(std::span<const Plotted> plotted, LegendEntry::Sign sign, bool readsValues = false) {
   Figure figure;
-  for (const Plotted& one : plotted) {
-    LegendEntry entry{.name = one.name, .colour = static_cast<int>(figure.legend.size())};
-    if (one.series != nullptr && one.series->has(Sample::Kind::Text) && !hasLevels(*one.series)) {
-      entry.colour.reset();
+  for (std::size_t index = 0; index < plotted.size(); ++index) {
+    const Plotted& one = plotted[index];
+    const bool isText = one.series != nullptr && one.series->has(Sample::Kind::Text) && !hasLevels(*one.series);
+    if (!one.isFaint()) {
+      figure.legend.push_back({.name = one.name,
+                               .colour = one.colour,
+                               .sign = isText && readsValues ? LegendEntry::Sign::None : sign,
+                               .line = one.line,
+                               .value = readsValues ? std::optional(index) : std::nullopt});
     }
-    figure.legend.push_back(entry);
-    if (!one.refusal.isEmpty()) {
-      figure.note = one.refusal;
+    if (!one.rejection.isEmpty()) {
+      figure.note = one.rejection;
     }
+  }
+  const auto isFaintNumber = [](const Plotted& one) {
+    return one.isFaint() && one.series != nullptr && hasLevels(*one.series);
+  };
+  if (const auto faint = std::ranges::find_if(plotted, isFaintNumber); faint != plotted.end()) {
+    figure.legend.push_back({.name = QObject::tr("previous"), .colour = faint->colour, .sign = sign, .faint = true});
   }
   return figure;
 }
 
-/// Sets an axis to cover one coordinate of the traces, with a margin.
-void fit(Axis& axis, std::vector<Trace>& traces, double Vertex::* coordinate) {
-  Extent extent;
-  axis.whole = true;
-  for (Trace& trace : traces) {
-    for (Vertex& point : trace.points) {
-      double& value = point.*coordinate = std::clamp(point.*coordinate, -largestDrawn, largestDrawn);
-      extent.include(value);
-      axis.whole = axis.whole && (std::isnan(value) || value == std::round(value));
-    }
-    if (trace.style == Trace::Style::Stems || trace.style == Trace::Style::Bars) {
-      extent.include(0);
-    }
-  }
-  if (extent.empty()) {
-    extent = {.low = 0, .high = 1};
-  } else if (extent.high - extent.low <= std::abs(extent.high) * 1e-12) {
-    const double half = extent.high == 0 ? 1 : std::abs(extent.high);
-    extent = {.low = std::min(extent.low, 0.0), .high = extent.high + (extent.high > 0 ? half / 4 : half)};
-  }
-  const double margin = (extent.high - extent.low) * 0.07;
-  axis.range = {.from = extent.low - margin, .to = extent.high + margin};
+Trace traceOf(const Plotted& one, Trace::Style style, std::vector<Vertex> points = {}) {
+  return {.style = style, .colour = one.colour, .points = std::move(points), .line = one.line, .faint = one.isFaint()};
 }
 
-void addLane(Figure& figure, const Plotted& one, int colour, const Viewport& view, double end) {
-  const Series& series = *one.series;
-  const auto textOf = [&](std::uint32_t index) { return QString::fromStdString(series.texts()[index]); };
-  Lane lane{.name = one.name};
-  if (one.held && series.has(Sample::Kind::Text)) {
-    for (const Band& band : bands(series, view, end)) {
-      lane.parts.push_back({band.from, band.to, static_cast<int>(band.text), textOf(band.text)});
-    }
-  } else {
-    for (const std::size_t index : occurrences(series, view)) {
-      const Sample& sample = series[index];
-      const bool isText = sample.kind == Sample::Kind::Text;
-      lane.parts.push_back({series.timeOf(index), series.timeOf(index),
-                            isText ? static_cast<int>(sample.detail) : colour,
-                            isText ? textOf(sample.detail) : QString()});
-    }
-  }
-  figure.lanes.push_back(std::move(lane));
-}
+/// The series of a histogram, each with its share in each bin.
+using Shares = std::vector<std::pair<const Plotted*, std::vector<double>>>;
+using Populations = std::vector<std::pair<const Plotted*, Population>>;
 
 /// The time from which no sample of any of the series is left out; 0 if none was coarsened.
 double exactFrom(std::span<const Plotted> plotted) {
   double time = 0;
   for (const Plotted& one : plotted) {
-    if (one.series != nullptr && one.series->firstExact() > 0) {
+    if (one.series != nullptr && !one.isFaint() && one.series->firstExact() > 0) {
       time = std::max(time, one.series->timeOf(std::min(one.series->firstExact(), one.series->size() - 1)));
     }
   }
@@ -110,11 +98,12 @@ void noteExactPart(Figure& figure, std::span<const Plotted> plotted) {
 }
 
 /// For each series a bar in each bin, side by side.
-void addBars(Figure& figure, const Bins& bins, const std::vector<std::pair<int, std::vector<double>>>& shares) {
+void addBars(Figure& figure, const Bins& bins, const Shares& shares) {
   const double width = bins.width * 0.9 / static_cast<double>(shares.size());
   double offset = bins.width * 0.05 + width / 2;
-  for (const auto& [colour, fractions] : shares) {
-    Trace trace{.style = Trace::Style::Bars, .colour = colour, .barWidth = width};
+  for (const auto& [one, fractions] : shares) {
+    Trace trace = traceOf(*one, Trace::Style::Bars);
+    trace.barWidth = width;
     for (std::size_t bin = 0; bin < fractions.size(); ++bin) {
       trace.points.push_back({bins.start + static_cast<double>(bin) * bins.width + offset, 100 * fractions[bin]});
     }
@@ -124,28 +113,28 @@ void addBars(Figure& figure, const Bins& bins, const std::vector<std::pair<int, 
   figure.x.range = {.from = bins.start - bins.width / 2, .to = bins.start + (bins.count + 0.5) * bins.width};
 }
 
-void addNumberBars(Figure& figure, const std::map<int, Population>& populations) {
+void addNumberBars(Figure& figure, const Populations& populations) {
   std::vector<Population> all;
   all.reserve(populations.size());
-  for (const auto& [colour, population] : populations) {
+  for (const auto& [one, population] : populations) {
     all.push_back(population);
   }
   const Bins bins = chooseBins(all);
-  std::vector<std::pair<int, std::vector<double>>> shares;
+  Shares shares;
   shares.reserve(all.size());
-  for (const auto& [colour, population] : populations) {
-    shares.emplace_back(colour, binShares(population, bins));
+  for (const auto& [one, population] : populations) {
+    shares.emplace_back(one, binShares(population, bins));
   }
   addBars(figure, bins, shares);
   figure.x.whole = bins.width >= 1;
 }
 
-void addTextBars(Figure& figure, const std::map<int, Population>& populations) {
+void addTextBars(Figure& figure, const Populations& populations) {
   constexpr std::size_t mostTexts = 24;
   std::vector<std::string> texts;
-  std::vector<std::pair<int, std::vector<double>>> shares;
-  for (const auto& [colour, population] : populations) {
-    auto& fractions = shares.emplace_back(colour, std::vector<double>()).second;
+  Shares shares;
+  for (const auto& [one, population] : populations) {
+    auto& fractions = shares.emplace_back(one, std::vector<double>()).second;
     const std::vector<double> own = textShares(population);
     for (std::size_t index = 0; index < own.size(); ++index) {
       const std::string& text = population.series->texts()[index];
@@ -157,7 +146,6 @@ void addTextBars(Figure& figure, const std::map<int, Population>& populations) {
       fractions.resize(std::max(fractions.size(), bin + 1));
       fractions[bin] += own[index];
     }
-    figure.legend[colour].colour = colour;
     if (fractions.size() > mostTexts) {
       figure.x.names[mostTexts] = QObject::tr("others");
     }
@@ -167,9 +155,38 @@ void addTextBars(Figure& figure, const std::map<int, Population>& populations) {
 
 } // namespace
 
+void fitAxis(Axis& axis, std::vector<Trace>& traces, double Vertex::* coordinate) {
+  Extent extent;
+  axis.whole = true;
+  for (Trace& trace : traces) {
+    for (Vertex& point : trace.points) {
+      double& value = point.*coordinate = std::clamp(point.*coordinate, -largestDrawn, largestDrawn);
+      extent.include(value);
+      axis.whole = axis.whole && (std::isnan(value) || value == std::round(value));
+    }
+    if (trace.style == Trace::Style::Stems || trace.style == Trace::Style::Bars) {
+      extent.include(0);
+    }
+  }
+  for (const model::ReferenceLine& line : axis.lines) {
+    extent.include(std::clamp(line.value, -largestDrawn, largestDrawn));
+  }
+  if (extent.empty()) {
+    extent = {.low = 0, .high = 1};
+  } else if (extent.high - extent.low <= std::abs(extent.high) * 1e-12) {
+    const double half = extent.high == 0 ? 1 : std::abs(extent.high);
+    extent = {.low = std::min(extent.low, 0.0), .high = extent.high + (extent.high > 0 ? half / 4 : half)};
+  }
+  const double margin = (extent.high - extent.low) * 0.07;
+  axis.range = {.from = extent.low - margin, .to = extent.high + margin};
+}
+
 SeriesKey keyOf(const model::Series& series) { return {.address = series.address, .source = series.source}; }
 
 QString seriesName(const model::Series& series) {
+  if (!series.name.empty()) {
+    return QString::fromStdString(series.name);
+  }
   const QString name = QString::fromStdString(series.address).mid(series.address.starts_with('/') ? 1 : 0);
   const QString shown = name.startsWith(u'.') ? u'/' + name : name;
   return series.source.empty() ? shown : QStringLiteral("%1 (%2)").arg(shown, QString::fromStdString(series.source));
@@ -185,37 +202,66 @@ std::vector<Plotted> plottedSeries(const model::Plot& plot, const Recording& rec
   for (const model::Series& entry : plot.series) {
     Plotted one{.name = seriesName(entry),
                 .series = recording.find(keyOf(entry)),
-                .refusal = QString::fromStdString(recording.refusal(keyOf(entry)))};
+                .rejection = QString::fromStdString(recording.rejection(keyOf(entry))),
+                .colour = std::max(0, static_cast<int>(plotted.size()) - (plot.kind == plot_kind::xy ? 1 : 0)),
+                .line = entry.line};
     if (one.series != nullptr && one.series->source() == Series::Source::Port && network != nullptr) {
-      one.held = plot.kind == "steps" || one.series->has(Sample::Kind::Signal) || isLevelPort(*network, entry);
+      one.held = holdsMessages(plot, *one.series, *network, keyOf(entry));
     }
     plotted.push_back(std::move(one));
   }
   return plotted;
 }
 
-Figure timeFigure(std::span<const Plotted> plotted, const Viewport& view, double end) {
-  Figure figure = figureWithLegend(plotted);
-  figure.readsValues = true;
-  figure.x = {.label = QObject::tr("time"), .range = {.from = view.from, .to = view.to}};
-  figure.y.label = quantityNames(plotted);
-  for (int colour = 0; colour < std::ssize(plotted); ++colour) {
-    const Plotted& one = plotted[colour];
+void addKeptSeries(std::vector<Plotted>& plotted, const model::Plot& plot, const KeptRun& run,
+                   std::optional<Moment> through) {
+  if (plot.series.empty()) {
+    return;
+  }
+  const Plotted::Kept kept{.isPrevious = run.isPrevious(),
+                           .end = run.network->resolution().units(run.end),
+                           .through = std::min(through.value_or(endOfStep(never)), endOfStep(run.end)),
+                           .first = run.find(keyOf(plot.series.front()))};
+  for (std::size_t index = plot.kind == plot_kind::xy ? 1 : 0; index < plot.series.size(); ++index) {
+    const SeriesKey key = keyOf(plot.series[index]);
+    Plotted one{.name = QStringLiteral("%1 (%2)").arg(plotted[index].name, run.name),
+                .series = run.find(key),
+                .colour = plotted[index].colour,
+                .line = plotted[index].line,
+                .kept = kept};
     if (one.series == nullptr) {
       continue;
     }
-    const Series& series = *one.series;
-    if (hasLevels(series) && !one.held) {
-      figure.traces.push_back({.style = Trace::Style::Stems, .colour = colour, .points = stems(series, view)});
-    } else if (hasLevels(series)) {
-      const auto style = series.has(Sample::Kind::Signal) ? Trace::Style::Curve : Trace::Style::Steps;
-      figure.traces.push_back({.style = style, .colour = colour, .points = outline(series, view, end)});
+    if (one.series->source() == Series::Source::Port) {
+      const auto own = run.ownKeys.find(key);
+      one.held = holdsMessages(plot, *one.series, *run.network, own == run.ownKeys.end() ? key : own->second);
     }
-    if (series.has(Sample::Kind::Text) || series.has(Sample::Kind::Compound)) {
-      addLane(figure, one, colour, view, end);
+    if (!run.isPrevious()) {
+      one.colour = std::ranges::max(plotted, {}, &Plotted::colour).colour + 1;
+    }
+    plotted.push_back(std::move(one));
+  }
+}
+
+Figure timeFigure(std::span<const Plotted> plotted, const Viewport& view, double end, const Calendar& calendar) {
+  Figure figure = figureWithLegend(plotted, LegendEntry::Sign::Line, true);
+  figure.x = {.label = QObject::tr("time"), .range = {.from = view.from, .to = view.to}, .calendar = calendar};
+  figure.y.label = quantityNames(plotted);
+  for (const Plotted& one : plotted) {
+    if (one.series == nullptr || !hasLevels(*one.series)) {
+      continue;
+    }
+    const Series& series = *one.series;
+    if (one.line == model::LineStyle::Points || !one.held) {
+      figure.traces.push_back(traceOf(
+          one, one.line == model::LineStyle::Points ? Trace::Style::Dots : Trace::Style::Stems, stems(series, view)));
+    } else {
+      const auto style = series.has(Sample::Kind::Signal) ? Trace::Style::Curve : Trace::Style::Steps;
+      figure.traces.push_back(traceOf(one, style, outline(series, view, one.kept ? one.kept->end : end)));
     }
   }
-  fit(figure.y, figure.traces, &Vertex::y);
+  addLanes(figure, plotted, view, end);
+  fitAxis(figure.y, figure.traces, &Vertex::y);
   if (const double from = exactFrom(plotted); from > std::max(view.from, 0.0)) {
     figure.note = QObject::tr("Coarsened before time %1").arg(numberText(from));
   }
@@ -223,14 +269,15 @@ Figure timeFigure(std::span<const Plotted> plotted, const Viewport& view, double
 }
 
 Figure histogramFigure(std::span<const Plotted> plotted, Moment through) {
-  Figure figure = figureWithLegend(plotted);
-  std::map<int, Population> numbers;
-  std::map<int, Population> texts;
+  Figure figure = figureWithLegend(plotted, LegendEntry::Sign::Patch);
+  Populations numbers;
+  Populations texts;
   QStringList measures;
-  for (int colour = 0; colour < std::ssize(plotted); ++colour) {
-    const Plotted& one = plotted[colour];
+  for (const Plotted& one : plotted) {
     if (one.series != nullptr && (hasLevels(*one.series) || one.series->has(Sample::Kind::Text))) {
-      (hasLevels(*one.series) ? numbers : texts)[colour] = {.series = one.series, .through = through, .held = one.held};
+      const Population population{
+          .series = one.series, .through = one.kept ? one.kept->through : through, .held = one.held};
+      (hasLevels(*one.series) ? numbers : texts).emplace_back(&one, population);
       measures << (one.held ? QObject::tr("% of time") : QObject::tr("% of messages"));
     }
   }
@@ -239,11 +286,11 @@ Figure histogramFigure(std::span<const Plotted> plotted, Moment through) {
     figure.x.label = quantityNames(plotted);
   } else if (!texts.empty()) {
     addTextBars(figure, texts);
-    figure.x.label = plotted[texts.begin()->first].name.section(u'.', 1);
+    figure.x.label = quantityIn(texts.front().first->name);
   }
   measures.removeDuplicates();
   figure.y.label = measures.size() == 1 ? measures.front() : QStringLiteral("%");
-  fit(figure.y, figure.traces, &Vertex::y);
+  fitAxis(figure.y, figure.traces, &Vertex::y);
   figure.y.range.from = 0;
   noteExactPart(figure, plotted);
   return figure;
@@ -253,33 +300,33 @@ Figure xyFigure(std::span<const Plotted> plotted, Moment through) {
   if (plotted.size() < 2) {
     return {.message = QObject::tr("Tick two variables in the inspector: the first goes along the bottom")};
   }
-  const Plotted& x = plotted.front();
-  Figure figure = figureWithLegend(plotted.subspan(1));
-  figure.x.label = x.name;
+  const Plotted& first = plotted.front();
+  Figure figure = figureWithLegend(plotted.subspan(1), LegendEntry::Sign::Line);
+  figure.x.label = first.name;
   figure.y.label = quantityNames(plotted.subspan(1));
-  for (int colour = 0; colour + 1 < std::ssize(plotted); ++colour) {
-    const Plotted& y = plotted[colour + 1];
-    if (x.series != nullptr && y.series != nullptr && hasLevels(*x.series) && hasLevels(*y.series)) {
-      Trajectory path = trajectory(*x.series, *y.series, through, y.held);
-      const auto style = path.thinned || !y.held ? Trace::Style::Dots : Trace::Style::Path;
-      figure.traces.push_back({.style = style, .colour = colour, .points = std::move(path.points)});
+  for (const Plotted& y : plotted.subspan(1)) {
+    const Series* x = y.kept ? y.kept->first : first.series;
+    if (x != nullptr && y.series != nullptr && hasLevels(*x) && hasLevels(*y.series)) {
+      Trajectory path = trajectory(*x, *y.series, y.kept ? y.kept->through : through, y.held);
+      const bool isDotted = path.thinned || !y.held || y.line == model::LineStyle::Points;
+      figure.traces.push_back(traceOf(y, isDotted ? Trace::Style::Dots : Trace::Style::Path, std::move(path.points)));
       if (path.thinned) {
         figure.note = QObject::tr("An even sample of the points");
       }
     }
   }
-  fit(figure.x, figure.traces, &Vertex::x);
-  fit(figure.y, figure.traces, &Vertex::y);
+  fitAxis(figure.x, figure.traces, &Vertex::x);
+  fitAxis(figure.y, figure.traces, &Vertex::y);
   noteExactPart(figure, plotted);
-  if (!x.refusal.isEmpty()) {
-    figure.note = x.refusal;
+  if (!first.rejection.isEmpty()) {
+    figure.note = first.rejection;
   }
   return figure;
 }
 
 QString valueText(const Plotted& plotted, Moment moment) {
   const std::size_t count = plotted.series == nullptr ? 0 : plotted.series->countThrough(moment);
-  if (count == 0) {
+  if (count == 0 || (plotted.kept && plotted.series->resolution().units(moment.time) > plotted.kept->end)) {
     return {};
   }
   const Series& series = *plotted.series;

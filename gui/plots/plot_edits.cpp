@@ -1,5 +1,8 @@
 #include "plots/plot_edits.h"
 
+#include "model/address.h"
+#include "session/plotted.h"
+
 #include <algorithm>
 
 namespace devs::gui {
@@ -10,13 +13,14 @@ bool isSame(const model::Series& left, const model::Series& right) {
 }
 
 /// An address with no path.
-std::string_view quantityOf(const model::Series& series) {
-  return std::string_view(series.address).substr(std::min(series.address.find('.'), series.address.size()));
+std::string quantityOf(const model::Series& series) {
+  return model::Address::parse(series.address).value_or(model::Address()).formatQuantity();
 }
 
 model::Plot& plotFor(std::vector<model::Plot>& plots, const model::Series& series) {
   for (model::Plot& plot : plots) {
-    if (plot.kind != plot_kind::sequence && plot.series.size() < (plot.kind == plot_kind::xy ? 2U : 1U)) {
+    if (plot.kind != plot_kind::sequence && !showsMembers(plot) &&
+        plot.series.size() < (plot.kind == plot_kind::xy ? 2U : 1U)) {
       return plot;
     }
   }
@@ -35,7 +39,13 @@ model::Plot& plotFor(std::vector<model::Plot>& plots, const model::Series& serie
 } // namespace
 
 bool isOverTime(const model::Plot& plot) {
-  return plot.kind != plot_kind::histogram && plot.kind != plot_kind::xy && plot.kind != plot_kind::sequence;
+  return plot.kind != plot_kind::histogram && plot.kind != plot_kind::xy && plot.kind != plot_kind::sequence &&
+         !showsMembers(plot);
+}
+
+model::Plot withMembers(model::Plot plot, const Network* network) {
+  plot.series = seriesToRecord(plot, network);
+  return plot;
 }
 
 bool contains(const model::Plot& plot, const model::Series& series) {
@@ -46,16 +56,26 @@ void removeFrom(model::Plot& plot, const model::Series& series) {
   std::erase_if(plot.series, [&](const model::Series& other) { return isSame(series, other); });
 }
 
-void tickSeries(std::vector<model::Plot>& plots, const model::Series& series) {
-  if (model::Plot& plot = plotFor(plots, series); !contains(plot, series)) {
+void tickSeries(std::vector<model::Plot>& plots, const model::Series& series, std::string_view view) {
+  if (!view.empty()) {
+    plots.push_back({.kind = std::string(view), .series = {series}});
+  } else if (model::Plot& plot = plotFor(plots, series); !contains(plot, series)) {
     plot.series.push_back(series);
   }
 }
 
-void untickSeries(std::vector<model::Plot>& plots, const model::Series& series) {
-  std::erase_if(plots, [&](const model::Plot& plot) { return plot.series.size() == 1 && contains(plot, series); });
+bool isOfView(const model::Plot& plot, std::string_view view) {
+  return showsMembers(plot) ? plot.kind == view : view.empty();
+}
+
+void untickSeries(std::vector<model::Plot>& plots, const model::Series& series, std::string_view view) {
+  std::erase_if(plots, [&](const model::Plot& plot) {
+    return isOfView(plot, view) && plot.series.size() == 1 && contains(plot, series);
+  });
   for (model::Plot& plot : plots) {
-    removeFrom(plot, series);
+    if (isOfView(plot, view)) {
+      removeFrom(plot, series);
+    }
   }
 }
 

@@ -1,12 +1,20 @@
 #include "plots/plots_panel.h"
 
+#include "document/dialogs.h"
 #include "document/document.h"
 #include "document/focus.h"
+#include "model/address.h"
 #include "plots/chart.h"
 #include "plots/chart_grid.h"
 #include "plots/chart_menu.h"
+#include "plots/figure_dialog.h"
+#include "plots/member_chart.h"
 #include "plots/plot_edits.h"
+#include "plots/sequence_chart.h"
+#include "plots/slider_bar.h"
 #include "plots/statistics_table.h"
+#include "session/plotted.h"
+#include "simulation/kept_runs.h"
 #include "simulation/run_controller.h"
 
 #include <QBoxLayout>
@@ -39,10 +47,10 @@ std::vector<model::Series> firstLifelines(const Focus& focus) {
   if (focus.level() != nullptr && !focus.path().empty()) {
     for (const model::Component& component : focus.level()->components) {
       if (selected.size() < 20 && std::ranges::count(focus.selection(), component.id) > 0) {
-        selected.push_back({.address = focus.pathOf(component.name)});
+        selected.push_back({.address = model::Address::of(focus.pathOf(component.name)).format()});
       }
       if (first.size() < 6) {
-        first.push_back({.address = focus.pathOf(component.name)});
+        first.push_back({.address = model::Address::of(focus.pathOf(component.name)).format()});
       }
     }
   }
@@ -53,7 +61,8 @@ std::vector<model::Series> firstLifelines(const Focus& focus) {
 
 PlotsPanel::PlotsPanel(Document& document, Focus& focus, RunController& run, Dialogs& dialogs, QWidget* parent)
     : QWidget(parent), document_(document), focus_(focus), run_(run), dialogs_(dialogs), pages_(new QStackedWidget),
-      emptyPage_(makeEmptyPage()), grid_(new ChartGrid), statistics_(new StatisticsTable(document, run)) {
+      emptyPage_(makeEmptyPage()), grid_(new ChartGrid), statistics_(new StatisticsTable(document, run)),
+      sliders_(new SliderBar(document, run)) {
   setObjectName(QStringLiteral("plotsPanel"));
   pages_->addWidget(emptyPage_);
   pages_->addWidget(grid_);
@@ -62,18 +71,20 @@ PlotsPanel::PlotsPanel(Document& document, Focus& focus, RunController& run, Dia
   row->setContentsMargins({});
   row->setSpacing(0);
   row->addWidget(makeTools());
-  row->addWidget(pages_, 1);
+  auto* column = new QVBoxLayout;
+  column->addWidget(sliders_);
+  column->addWidget(pages_, 1);
+  row->addLayout(column, 1);
 
   rest_.setSingleShot(true);
   connect(&rest_, &QTimer::timeout, this, &PlotsPanel::refresh);
-  connect(&run, &RunController::frameReady, this, [this](const Frame& frame) {
-    axis_.setFrame(frame);
-    refreshSoon();
-  });
+  connect(&run, &RunController::frameReady, this, &PlotsPanel::followRun);
+  connect(&run.kept(), &KeptRuns::changed, this, &PlotsPanel::followRun);
+  connect(&run.kept(), &KeptRuns::seriesFilled, this, &PlotsPanel::refreshSoon);
   connect(&run, &RunController::seriesFilled, this, &PlotsPanel::refreshSoon);
   connect(&run, &RunController::stateChanged, this, &PlotsPanel::refreshSoon);
   connect(&run, &RunController::cleared, this, [this] {
-    if (axis_.mode() == TimeAxis::Mode::Fixed) {
+    if (axis_.mode() == TimeAxis::Mode::Fixed && run_.kept().runs().empty()) {
       axis_.showWholeRun();
     }
     refreshSoon();
@@ -90,6 +101,26 @@ PlotsPanel::PlotsPanel(Document& document, Focus& focus, RunController& run, Dia
   });
   axis_.setFrame(run.frame());
   followPlots();
+}
+
+void PlotsPanel::followRun() {
+  double keptEnd = 0;
+  for (const auto& kept : run_.kept().runs()) {
+    keptEnd = std::max(keptEnd, kept->network->resolution().units(kept->end));
+  }
+  axis_.setFrame(run_.frame(), keptEnd);
+  refreshSoon();
+}
+
+void PlotsPanel::exportFigure(std::optional<std::size_t> chart) {
+  if (charts_.empty() || (!run_.frame().network && run_.kept().runs().empty())) {
+    dialogs_.showError(tr("Export Figure"),
+                       charts_.empty() ? tr("Nothing is plotted yet.") : tr("Run the model (F5) first."));
+    return;
+  }
+  std::vector<Panel> panels;
+  std::ranges::transform(charts_, std::back_inserter(panels), &Chart::asPanel);
+  (new FigureDialog(dialogs_, document_.baseName() + "-figure", std::move(panels), chart, this))->open();
 }
 
 QToolBar* PlotsPanel::makeTools() {
@@ -119,7 +150,7 @@ QToolBar* PlotsPanel::makeTools() {
 }
 
 void PlotsPanel::addNewChartButton(QToolBar& tools) {
-  auto* menu = new QMenu(tr("Add Chart"), this);
+  auto* menu = new QMenu(tr("Add"), this);
   addAction(menu->menuAction());
   for (const auto& [kind, label] :
        {std::pair(plot_kind::time, tr("Chart over Time")), std::pair(plot_kind::histogram, tr("Histogram")),
@@ -128,7 +159,11 @@ void PlotsPanel::addNewChartButton(QToolBar& tools) {
     menu->addAction(label, this, [this, chosen = kind] { addChart(chosen); })
         ->setObjectName(QStringLiteral("newChart.") + QString::fromUtf8(QByteArrayView(kind)));
   }
-  QAction* action = tools.addAction(icon(QStringLiteral("add")), tr("Add a chart"));
+  menu->addSeparator();
+  QMenu* sliders = menu->addMenu(tr("Slider"));
+  sliders->setObjectName(QStringLiteral("sliderMenu"));
+  connect(sliders, &QMenu::aboutToShow, sliders_, [this, sliders] { sliders_->fillMenu(*sliders); });
+  QAction* action = tools.addAction(icon(QStringLiteral("add")), tr("Add a chart or a slider"));
   connect(action, &QAction::triggered, menu, [menu, button = tools.widgetForAction(action)] {
     menu->popup(button->mapToGlobal(button->rect().topRight()));
   });
@@ -145,27 +180,50 @@ void PlotsPanel::addChart(std::string_view kind) {
 }
 
 Chart* PlotsPanel::makeChart(std::size_t index) {
-  Chart* chart = Chart::create(document_.model().plots[index], run_, axis_);
+  const model::Plot& plot = document_.model().plots[index];
+  MemberChart* members = showsMembers(plot) ? new MemberChart(plot, document_, focus_, run_, axis_, dialogs_) : nullptr;
+  Chart* chart = members != nullptr ? members : Chart::create(plot, run_, axis_);
   chart->setContextMenuPolicy(Qt::CustomContextMenu);
   connect(chart, &QWidget::customContextMenuRequested, this,
           [this, chart](QPoint position) { showMenu(*chart, chart->mapToGlobal(position)); });
-  auto* button = new QToolButton;
-  button->setObjectName(QStringLiteral("chartMenuButton"));
-  button->setIcon(icon(QStringLiteral("chart-menu"), Role::MutedText));
-  button->setToolTip(tr("Change or save this chart"));
-  button->setAutoRaise(true);
-  button->setFixedSize(26, 22);
+  auto* corner = new QHBoxLayout(chart);
+  corner->setContentsMargins(2, 2, 2, 2);
+  corner->setSpacing(0);
+  corner->addStretch();
+  const auto addButton = [corner](const QString& name, const QString& iconName, const QString& toolTip) {
+    auto* button = new QToolButton;
+    button->setObjectName(name);
+    button->setIcon(icon(iconName, Role::MutedText));
+    button->setToolTip(toolTip);
+    button->setAccessibleName(toolTip);
+    button->setAutoRaise(true);
+    button->setFixedSize(26, 22);
+    corner->addWidget(button, 0, Qt::AlignTop);
+    return button;
+  };
+  if (auto* sequence = dynamic_cast<SequenceChart*>(chart)) {
+    connect(addButton("sequenceZoomIn", "chart-zoom-in", tr("Zoom in")), &QToolButton::clicked, sequence,
+            [sequence] { sequence->zoom(2.0 / 3); });
+    connect(addButton("sequenceZoomOut", "chart-zoom-out", tr("Zoom out")), &QToolButton::clicked, sequence,
+            [sequence] { sequence->zoom(1.5); });
+  }
+  if (members != nullptr) {
+    QToolButton* paint = addButton("paintMembers", "paint", tr("Paint initial values"));
+    paint->setCheckable(true);
+    connect(paint, &QToolButton::clicked, members,
+            [members, paint](bool on) { paint->setChecked(members->setPainting(on)); });
+  }
+  QToolButton* button = addButton("chartMenuButton", "chart-menu", tr("Change or export this chart"));
   connect(button, &QToolButton::clicked, this,
           [this, chart, button] { showMenu(*chart, button->mapToGlobal(button->rect().bottomLeft())); });
-  auto* corner = new QVBoxLayout(chart);
-  corner->setContentsMargins(2, 2, 2, 2);
-  corner->addWidget(button, 0, Qt::AlignTop | Qt::AlignRight);
   return chart;
 }
 
 void PlotsPanel::showMenu(Chart& chart, QPoint position) {
   const std::size_t index = std::ranges::find(charts_, &chart) - charts_.begin();
-  (new ChartMenu(document_, focus_, dialogs_, chart, index, this))->popup(position);
+  auto* menu = new ChartMenu(document_, focus_, dialogs_, chart, index, this);
+  connect(menu, &ChartMenu::exportRequested, this, [this, index] { exportFigure(index); });
+  menu->popup(position);
 }
 
 void PlotsPanel::followPlots() {

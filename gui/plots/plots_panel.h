@@ -18,6 +18,7 @@ class Dialogs;
 class Document;
 class Focus;
 class RunController;
+class SliderBar;
 class StatisticsTable;
 
 /// A chart for each of the model's plots, or their statistics, and the tools to move about in time.
@@ -32,6 +33,8 @@ public:
   [[nodiscard]] QSize sizeHint() const override { return {700, 210}; }
   /// Nothing is drawn while it is out of sight. A dock behind another tab cannot tell that by itself.
   void setInSight(bool inSight);
+  /// Opens the dialog with that chart ticked, or else those over time.
+  void exportFigure(std::optional<std::size_t> chart = {});
 
 private:
   QToolBar* makeTools();
@@ -39,6 +42,7 @@ private:
   void addChart(std::string_view kind);
   Chart* makeChart(std::size_t index);
   void showMenu(Chart& chart, QPoint position);
+  void followRun();
   void followPlots();
   void showPage();
   void refreshSoon();
@@ -53,6 +57,7 @@ private:
   QWidget* emptyPage_;
   ChartGrid* grid_;
   StatisticsTable* statistics_;
+  SliderBar* sliders_;
   QAction* showStatistics_ = nullptr;
   std::vector<Chart*> charts_;
   /// Runs from each refresh until the next may come.

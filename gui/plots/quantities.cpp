@@ -1,5 +1,6 @@
 #include "plots/quantities.h"
 
+#include "model/address.h"
 #include "trace/probe.h"
 
 #include <QDeadlineTimer>
@@ -10,25 +11,23 @@ namespace {
 constexpr std::size_t mostQuantities = 60;
 constexpr int deepestField = 3;
 
-/// An address has no way to spell any other name.
-bool isAddressable(std::string_view name) {
-  return !name.empty() && name.find_first_of("./") == std::string_view::npos;
-}
+/// As a part of an address.
+std::string asQuantity(const std::string& name) { return model::Address{.name = name}.formatQuantity(); }
 
 } // namespace
 
 void Quantities::declare(Source source, const std::string& name) {
-  if (isAddressable(name)) {
-    names_[source].insert(name);
+  if (!name.empty()) {
+    names_[source].insert(asQuantity(name));
   }
 }
 
 void Quantities::learn(Source source, const std::string& name, const Value& value) {
-  if (isAddressable(name)) {
+  if (!name.empty()) {
     if (source != Source::State) {
       declare(source, name);
     }
-    learnFields(source, name, value, 0);
+    learnFields(source, asQuantity(name), value, 0);
   }
 }
 
@@ -43,20 +42,21 @@ void Quantities::learnFields(Source source, const std::string& name, const Value
     names.insert(name);
   } else if (depth < deepestField) {
     for (const Field& field : value.fields()) {
-      if (isAddressable(field.name)) {
-        learnFields(source, name + '.' + field.name, field.value, depth + 1);
+      if (!field.name.empty()) {
+        learnFields(source, name + '.' + asQuantity(field.name), field.value, depth + 1);
       }
     }
   }
 }
 
 bool Quantities::isPort(Source side, const std::string& name) const {
-  return names_.contains(side) && names_.at(side).contains(name.substr(0, name.find('.')));
+  const std::optional<model::Address> quantity = model::Address::parse(name);
+  return quantity && names_.contains(side) && names_.at(side).contains(asQuantity(quantity->name));
 }
 
 void Quantities::include(const std::string& name, std::string_view source) {
   for (const Source side : {Source::Output, Source::Input}) {
-    if (source == spelling(side) || (source.empty() && isPort(side, name))) {
+    if (source == nameOf(side) || (source.empty() && isPort(side, name))) {
       names_[side].insert(name);
       return;
     }
@@ -67,10 +67,10 @@ void Quantities::include(const std::string& name, std::string_view source) {
 std::string Quantities::qualifier(Source source, const std::string& name) const {
   const bool hidden = (source != Source::Output && isPort(Source::Output, name)) ||
                       (source == Source::State && isPort(Source::Input, name));
-  return std::string(hidden ? spelling(source) : "");
+  return std::string(hidden ? nameOf(source) : "");
 }
 
-std::string_view Quantities::spelling(Source source) {
+std::string_view Quantities::nameOf(Source source) {
   if (source == Source::State) {
     return "state";
   }
@@ -103,7 +103,8 @@ std::map<ComponentId, Quantities> discoverQuantities(Simulator& simulator, std::
   const auto learnStates = [&] {
     for (auto& [component, known] : found) {
       if (network.type(component) != nullptr) {
-        simulator.readState(component, state);
+        const std::vector<ComponentId> members = simulator.membersLike(component);
+        simulator.readState(members.empty() ? component : members.front(), state);
         for (const Variable& variable : state) {
           known.learn(Source::State, std::string(variable.name), variable.value);
         }

@@ -26,7 +26,7 @@ public:
   /// The `source` that a series needs to mean this quantity: empty unless a port has the same name.
   [[nodiscard]] std::string qualifier(Source source, const std::string& name) const;
 
-  static std::string_view spelling(Source source);
+  static std::string_view nameOf(Source source);
 
   bool operator==(const Quantities&) const = default;
 

@@ -1,11 +1,16 @@
 #include "plots/sequence.h"
 
+#include "model/address.h"
 #include "plots/figures.h"
-#include "simulation/replay.h"
+#include "simulation/replay_task.h"
+#include "trace/selection.h"
 
+#include <QFontMetricsF>
+#include <QGuiApplication>
 #include <QObject>
 
 #include <deque>
+#include <unordered_map>
 
 namespace devs::gui {
 namespace {
@@ -23,24 +28,27 @@ QString arrowLabel(const Network& network, const Round::Sent& sent) {
   return port + u' ' + (level ? numberText(*level) : QString::fromStdString(toText(value)).left(120));
 }
 
+/// An array's members share its lifeline. None if the path names nothing.
+std::vector<ComponentId> componentsOn(const Network& network, const std::string& path) {
+  try {
+    return trace::Selection::of(network, model::Address::of(path)).components;
+  } catch (const std::invalid_argument&) {
+    return {};
+  }
+}
+
 /// Keeps the last columns of the rounds that it sees.
 class SequenceObserver final : public Observer {
 public:
   SequenceObserver(const Network& network, const std::vector<std::string>& paths)
-      : others_(static_cast<int>(paths.size())), lifelines_(network.componentCount(), others_),
-        ownsLifeline_(network.componentCount()) {
+      : network_(network), others_(static_cast<int>(paths.size())) {
     for (int lifeline = 0; lifeline < others_; ++lifeline) {
-      if (const auto component = network.find(paths[lifeline])) {
-        lifelines_[*component] = lifeline;
-        ownsLifeline_[*component] = true;
+      for (const ComponentId component : componentsOn(network, paths[lifeline])) {
+        owners_[component] = lifeline;
       }
     }
-    // A component is numbered after its parent.
     for (ComponentId component = 0; component < network.componentCount(); ++component) {
-      if (lifelines_[component] == others_) {
-        lifelines_[component] = lifelines_[network.parent(component)];
-      }
-      if (lifelines_[component] != others_ && network.type(component) != nullptr) {
+      if (network.type(component) != nullptr && lifelineOf(component) != others_) {
         atomics_.push_back(component);
       }
     }
@@ -63,11 +71,14 @@ public:
     return columns;
   }
 
-  void onRound(const Simulator& /*simulator*/, const Round& round) override {
+  void onRound(const Simulator& simulator, const Round& round) override {
     for (const Round::Received& received : round.received) {
+      if (simulator.network().isLink(received.to)) {
+        continue;
+      }
       const Round::Sent& sent = round.sent[received.message];
-      const int from = sent.from.side == Side::Output ? lifelines_[sent.from.component] : others_;
-      const int to = lifelines_[received.to.component];
+      const int from = sent.from.side == Side::Output ? lifelineOf(sent.from.component) : others_;
+      const int to = lifelineOf(received.to.component);
       if (from != to || (from != others_ && sent.from.component == received.to.component)) {
         keep({.column = {.moment = round.moment, .arrow = Arrow{.from = from, .to = to}},
               .sender = sent.from,
@@ -75,9 +86,9 @@ public:
       }
     }
     for (const Round::Transition& transition : round.transitions) {
-      if (const int lifeline = lifelines_[transition.atomic]; lifeline != others_) {
+      if (const int lifeline = lifelineOf(transition.atomic); lifeline != others_) {
         if (seen_.empty() || seen_.back().column.moment != round.moment) {
-          if (!ownsLifeline_[transition.atomic]) {
+          if (!owners_.contains(transition.atomic) && !owners_.contains(network_.original(transition.atomic))) {
             continue; // What stays within a coupled component would crowd out its messages.
           }
           keep({.column = {.moment = round.moment}});
@@ -97,6 +108,19 @@ private:
     Endpoint sender{};
     Value value{};
   };
+  /// That of the nearest component which has one and is or holds this.
+  [[nodiscard]] int lifelineOf(ComponentId component) const {
+    for (;; component = network_.parent(component)) {
+      for (const ComponentId owner : {component, network_.original(component)}) {
+        if (const auto found = owners_.find(owner); found != owners_.end()) {
+          return found->second;
+        }
+      }
+      if (component == rootComponent) {
+        return others_;
+      }
+    }
+  }
   void keep(Seen seen) {
     seen_.push_back(std::move(seen));
     if (seen_.size() > limit_) {
@@ -104,9 +128,9 @@ private:
     }
   }
 
+  const Network& network_;
   int others_;
-  std::vector<int> lifelines_;
-  std::vector<bool> ownsLifeline_;
+  std::unordered_map<ComponentId, int> owners_;
   std::vector<ComponentId> atomics_;
   std::deque<Seen> seen_;
   std::size_t limit_ = 0;
@@ -138,6 +162,24 @@ void labelColumns(Figure& figure, const Sequence& sequence, int width) {
 
 } // namespace
 
+std::vector<std::string> lifelinesOf(const model::Plot& plot) {
+  std::vector<std::string> paths;
+  for (const model::Series& lifeline : plot.series) {
+    const std::optional<model::Address> address = model::Address::parse(lifeline.address);
+    paths.push_back(address ? address->path() : lifeline.address);
+  }
+  return paths;
+}
+
+double columnWidthFor(const Sequence& sequence) {
+  const QFontMetricsF metrics(QGuiApplication::font());
+  double widest = 0;
+  for (const Sequence::Column& column : sequence.columns) {
+    widest = std::max(widest, column.arrow ? metrics.horizontalAdvance(column.arrow->label) : 0);
+  }
+  return std::clamp(widest + 10, 68.0, 200.0);
+}
+
 int Sequence::countThrough(Moment moment) const {
   return static_cast<int>(std::ranges::upper_bound(columns, moment, {}, &Column::moment) - columns.begin());
 }
@@ -145,7 +187,7 @@ int Sequence::countThrough(Moment moment) const {
 Sequence recordSequence(Replay& replay, const std::vector<std::string>& paths, Moment through, std::size_t columns) {
   Sequence sequence{.paths = paths, .resolution = replay.network().resolution(), .through = through};
   for (const std::string& path : paths) {
-    if (!replay.network().find(path)) {
+    if (componentsOn(replay.network(), path).empty()) {
       sequence.note = QObject::tr("There is no component %1").arg(QString::fromStdString(path));
     }
   }

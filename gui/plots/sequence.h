@@ -1,12 +1,11 @@
 #pragma once
 
 #include "plots/figure.h"
+#include "session/replay.h"
 
 #include <string>
 
 namespace devs::gui {
-
-class Replay;
 
 /// The latest rounds in which some components sent, received or made a transition.
 struct Sequence {
@@ -29,6 +28,12 @@ struct Sequence {
   /// How many columns there are up to and including a moment.
   [[nodiscard]] int countThrough(Moment moment) const;
 };
+
+std::vector<std::string> lifelinesOf(const model::Plot& plot);
+/// About what the lifelines' names and the margins leave of a chart's width.
+inline int lifelineLength(int width) { return std::max(width - 90, 90); }
+/// The pixels that a column needs for the labels to be read whole, within reason.
+double columnWidthFor(const Sequence& sequence);
 
 /// Replays backwards from `through` until it has `columns` columns. A coupled component stands for all within it.
 Sequence recordSequence(Replay& replay, const std::vector<std::string>& paths, Moment through,

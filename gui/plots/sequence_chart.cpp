@@ -1,5 +1,6 @@
 #include "plots/sequence_chart.h"
 
+#include "plots/styling.h"
 #include "plots/time_axis.h"
 #include "simulation/run_controller.h"
 
@@ -9,22 +10,17 @@ namespace {
 /// While the model runs, replays rest this long, so that they do not take its processor.
 constexpr int restMilliseconds = 250;
 
-/// About what the lifelines' names and the margins leave of a chart's width.
-int lifelineLength(int width) { return std::max(width - 90, 90); }
-
 } // namespace
 
 SequenceChart::SequenceChart(const model::Plot& plot, RunController& run, TimeAxis& axis) : Chart(plot, run, axis) {
   forget();
   connect(&run, &RunController::cleared, this, &SequenceChart::forget);
   connect(&run, &RunController::futureDiscarded, this, &SequenceChart::forget);
-  connect(this, &ChartView::moved, this, [this](Range x) {
-    const double wanted = lifelineLength(width()) / x.size();
-    if (wanted >= 4 && wanted <= 600) {
-      columnWidth_ = wanted;
-      firstShown_ = std::clamp(x.from, -0.5, std::max(std::ssize(sequence_.columns) - x.size() / 2, -0.5));
-      redrawSoon();
-    }
+  connect(this, &ChartView::moved, this, &SequenceChart::showColumns);
+  connect(&axis, &TimeAxis::wholeRunRequested, this, [this] {
+    chosenWidth_.reset();
+    firstShown_.reset();
+    redrawSoon();
   });
   connect(this, &ChartView::pointed, this, [this](std::optional<double> x) {
     pointed_ = columnAt(x);
@@ -41,12 +37,24 @@ SequenceChart::SequenceChart(const model::Plot& plot, RunController& run, TimeAx
 
 SequenceChart::~SequenceChart() = default;
 
+void SequenceChart::showColumns(Range columns) {
+  const double wanted = lifelineLength(width()) / columns.size();
+  if (wanted >= 4 && wanted <= 600) {
+    chosenWidth_ = wanted;
+    firstShown_ = std::clamp(columns.from, -0.5, std::max(std::ssize(sequence_.columns) - columns.size() / 2, -0.5));
+    redrawSoon();
+  }
+}
+
+void SequenceChart::zoom(double factor) {
+  chosenWidth_ = std::clamp(chosenWidth_.value_or(fittingWidth_) / factor, 4.0, 600.0);
+  redrawSoon();
+}
+
 void SequenceChart::forget() {
   task_.reset();
   sequence_ = {};
-  for (const model::Series& lifeline : plot().series) {
-    sequence_.paths.push_back(lifeline.address);
-  }
+  sequence_.paths = lifelinesOf(plot());
   firstShown_.reset();
   pointed_.reset();
 }
@@ -69,6 +77,7 @@ void SequenceChart::load() {
   const auto finish = [this](Sequence sequence) {
     forget();
     sequence_ = std::move(sequence);
+    fittingWidth_ = columnWidthFor(sequence_);
     sinceLoad_.start();
     refresh();
   };
@@ -84,7 +93,9 @@ void SequenceChart::load() {
 }
 
 Range SequenceChart::shownColumns(int width) const {
-  const double size = lifelineLength(width) / columnWidth_;
+  constexpr double fewestColumns = 3;
+  const double fitting = std::min(fittingWidth_, lifelineLength(width) / fewestColumns);
+  const double size = lifelineLength(width) / chosenWidth_.value_or(fitting);
   const double last =
       std::min(sequence_.countThrough(cursor_) + size / 3, static_cast<double>(sequence_.columns.size()));
   const double from = firstShown_.value_or(std::max(last - size, -0.5));
@@ -96,8 +107,10 @@ std::optional<int> SequenceChart::columnAt(std::optional<double> x) const {
   return column >= 0 && column < std::ssize(sequence_.columns) ? std::optional(static_cast<int>(column)) : std::nullopt;
 }
 
-Figure SequenceChart::compose(int width) const {
-  return sequenceFigure(sequence_, shownColumns(width), lifelineLength(width));
+Figure SequenceChart::compose(const Request& request) const {
+  Figure result = sequenceFigure(sequence_, shownColumns(request.width), lifelineLength(request.width));
+  applyStyle(result, plot(), request.width);
+  return result;
 }
 
 Readout SequenceChart::read() const {

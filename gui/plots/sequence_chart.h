@@ -2,6 +2,7 @@
 
 #include "plots/chart.h"
 #include "plots/sequence.h"
+#include "simulation/replay_task.h"
 
 #include <QElapsedTimer>
 
@@ -18,12 +19,15 @@ public:
   ~SequenceChart() override;
 
   void refresh() override;
+  /// Shows `factor` times as many columns.
+  void zoom(double factor);
 
 private:
-  [[nodiscard]] Figure compose(int width) const override;
+  [[nodiscard]] Figure compose(const Request& request) const override;
   [[nodiscard]] Readout read() const override;
   [[nodiscard]] Range shownColumns(int width) const;
   [[nodiscard]] std::optional<int> columnAt(std::optional<double> x) const;
+  void showColumns(Range columns);
   void load();
   void forget();
 
@@ -32,7 +36,9 @@ private:
   QElapsedTimer sinceLoad_;
   /// Set by zooming and panning, until the cursor moves.
   std::optional<double> firstShown_;
-  double columnWidth_ = 68;
+  /// Of a column: as the user has zoomed, or else as the labels need.
+  std::optional<double> chosenWidth_;
+  double fittingWidth_ = columnWidthFor({});
   Moment cursor_;
   std::optional<int> pointed_;
 };

@@ -2,13 +2,18 @@
 
 #include "document/document.h"
 #include "document/focus.h"
+#include "library/library.h"
+#include "model/address.h"
 #include "plots/chart_menu.h"
 #include "plots/figures.h"
 #include "plots/plot_edits.h"
-#include "simulation/history.h"
+#include "session/history.h"
+#include "session/plotted.h"
+#include "simulation/run_controller.h"
 #include "theme/theme.h"
 
 #include <QCheckBox>
+#include <QComboBox>
 #include <QGridLayout>
 #include <QLabel>
 
@@ -45,6 +50,18 @@ SeriesPicker::SeriesPicker(Document& document, Focus& focus, RunController& run,
     : QWidget(parent), document_(document), focus_(focus), run_(run), column_(new QVBoxLayout(this)) {
   setObjectName(QStringLiteral("seriesPicker"));
   column_->setContentsMargins({});
+  way_ = new QComboBox;
+  way_->setObjectName(QStringLiteral("plotMembersAs"));
+  way_->setAccessibleName(tr("How the members are shown"));
+  for (const auto& [label, word] :
+       {std::pair(tr("A line for each member"), ""), std::pair(tr("Their sum"), "sum"),
+        std::pair(tr("Their mean"), "mean"), std::pair(tr("The least"), "min"), std::pair(tr("The greatest"), "max"),
+        std::pair(tr("As a grid"), "grid"), std::pair(tr("As a network"), "network")}) {
+    way_->addItem(label, word);
+  }
+  column_->addWidget(way_);
+  way_->hide();
+  connect(way_, &QComboBox::activated, this, &SeriesPicker::rebuild);
   discovery_.setSingleShot(true);
   connect(&discovery_, &QTimer::timeout, this, &SeriesPicker::discover);
   connect(&focus, &Focus::selectionChanged, this, &SeriesPicker::followFocus);
@@ -80,12 +97,22 @@ SeriesPicker::~SeriesPicker() = default;
 
 void SeriesPicker::followFocus() {
   std::string path;
+  bool isOfAll = false;
   if (const model::Component* component = focus_.selectedComponent()) {
-    path = focus_.pathOf(component->name);
+    path = focus_.selectedPath();
+    isOfAll = component->isArray() && focus_.member().empty();
   } else if (const model::Type* level = focus_.level(); level != nullptr && focus_.selection().empty()) {
     path = level->inputs.empty() && level->outputs.empty() ? std::string() : focus_.path();
   }
-  const bool same = std::exchange(path_, path) == path;
+  const bool wasOfAll = !way_->isHidden();
+  const bool same = std::exchange(path_, path) == path && wasOfAll == isOfAll;
+  way_->setVisible(isOfAll);
+  if (isOfAll && !same) {
+    const model::Component& array = *focus_.selectedComponent();
+    const bool isSmall = !array.dynamic && document_.shapeOf(array).count() <= mostPlottedMembers;
+    const char* usual = isSmall ? "" : "sum";
+    way_->setCurrentIndex(way_->findData(array.sizes().size() > 1 ? "grid" : usual));
+  }
   task_.reset();
   discovery_.start(same ? 500 : 60);
   if (!same) {
@@ -125,13 +152,16 @@ void SeriesPicker::discover() {
   // The user's run may be of an earlier version of the model, so the trial has a history of its own.
   if (!trial_) {
     trial_ = std::make_shared<History>(
-        RunSource{.model = document_.snapshot(), .library = document_.library(), .limits = document_.scriptLimits()},
+        RunSource{.model = document_.snapshot(),
+                  .library = std::make_shared<const Library>(document_.library()->forLookingOnly()),
+                  .limits = document_.scriptLimits()},
         RunVariant());
   }
   task_ = std::make_unique<ReplayTask>(trial_, Moment(), [this, path = path_](Replay& replay) -> std::function<void()> {
     Quantities found;
-    if (const auto component = replay.network().find(path)) {
-      found = discoverQuantities(replay.start(), std::array{*component}).at(*component);
+    const std::vector<ComponentId> named = trace::Selection::of(replay.network(), model::Address::of(path)).components;
+    if (!named.empty()) {
+      found = discoverQuantities(replay.start(), std::span(named).first(1)).at(named.front());
     }
     return [this, found = std::move(found)] {
       discovered_ = found;
@@ -175,8 +205,9 @@ void SeriesPicker::learnFromFrame(const Frame& frame, Quantities& quantities) co
 void SeriesPicker::learnFromPlots(Quantities& quantities) const {
   for (const model::Plot& plot : document_.model().plots) {
     for (const model::Series& series : plot.series) {
-      if (series.address.starts_with(path_ + '.')) {
-        quantities.include(series.address.substr(path_.size() + 1), series.source);
+      const std::optional<model::Address> address = model::Address::parse(series.address);
+      if (address && address->path() == path_ && !address->name.empty()) {
+        quantities.include(address->formatQuantity(), series.source);
       }
     }
   }
@@ -189,9 +220,13 @@ void SeriesPicker::present(Quantities quantities) {
   showTicks();
 }
 
+std::string SeriesPicker::way() const { return way_->isHidden() ? "" : way_->currentData().toString().toStdString(); }
+
+std::string SeriesPicker::view() const { return way() == plot_kind::grid || way() == plot_kind::network ? way() : ""; }
+
 void SeriesPicker::rebuild() {
   boxes_.clear();
-  if (const QLayoutItem* old = column_->takeAt(0)) {
+  if (const QLayoutItem* old = column_->takeAt(1)) {
     // A box that was just clicked may still be in its handler.
     old->widget()->hide();
     old->widget()->deleteLater();
@@ -220,6 +255,7 @@ void SeriesPicker::rebuild() {
   if (!remark_.isEmpty()) {
     QLabel* remark = mutedLabel(remark_);
     remark->setWordWrap(true);
+    remark->setMinimumWidth(1);
     grid->addWidget(remark, grid->rowCount(), 0, 1, 2);
   }
   column_->addWidget(body);
@@ -227,19 +263,23 @@ void SeriesPicker::rebuild() {
 }
 
 QCheckBox* SeriesPicker::makeBox(Quantities::Source source, const std::string& name) {
-  const model::Series series{.address = path_ + '.' + name, .source = quantities_.qualifier(source, name)};
+  const std::string address = model::Address::of(path_).format() + '.' + name;
+  const std::string aggregate = view().empty() ? way() : "";
+  const model::Series series{.address = aggregate.empty() ? address : aggregate + '(' + address + ')',
+                             .source = quantities_.qualifier(source, name)};
   auto* box = new QCheckBox(literalLabel(fontMetrics().elidedText(QString::fromStdString(name), Qt::ElideMiddle, 210)));
   box->setObjectName(QString::fromStdString(series.address));
+  box->setEnabled(view().empty() || source == Quantities::Source::State);
   box->setToolTip(plainToolTip(box->objectName()));
   // The file may spell out a source that the name does not need.
-  const model::Series qualified{.address = series.address, .source = std::string(Quantities::spelling(source))};
+  const model::Series qualified{.address = series.address, .source = std::string(Quantities::nameOf(source))};
   connect(box, &QCheckBox::clicked, this, [this, series, qualified](bool wanted) {
     document_.edit((wanted ? tr("Plot %1") : tr("Stop plotting %1")).arg(seriesName(series)), [&](model::Model& model) {
       if (wanted) {
-        tickSeries(model.plots, series);
+        tickSeries(model.plots, series, view());
       } else {
-        untickSeries(model.plots, series);
-        untickSeries(model.plots, qualified);
+        untickSeries(model.plots, series, view());
+        untickSeries(model.plots, qualified, view());
       }
     });
     if (wanted) {
@@ -254,8 +294,9 @@ QCheckBox* SeriesPicker::makeBox(Quantities::Source source, const std::string& n
 void SeriesPicker::showTicks() {
   std::map<QCheckBox*, bool> ticks;
   for (const auto& entry : boxes_) {
-    ticks[entry.first] |= std::ranges::any_of(document_.model().plots,
-                                              [&](const model::Plot& plot) { return contains(plot, entry.second); });
+    ticks[entry.first] |= std::ranges::any_of(document_.model().plots, [&](const model::Plot& plot) {
+      return isOfView(plot, view()) && contains(plot, entry.second);
+    });
   }
   for (const auto& [box, plotted] : ticks) {
     box->setChecked(plotted);

@@ -2,6 +2,9 @@
 
 #include "model/model.h"
 #include "plots/quantities.h"
+#include "session/frame.h"
+#include "session/history.h"
+#include "simulation/replay_task.h"
 
 #include <QTimer>
 #include <QWidget>
@@ -9,16 +12,15 @@
 #include <memory>
 
 class QCheckBox;
+class QComboBox;
 class QVBoxLayout;
 
 namespace devs::gui {
 
 class Document;
 class Focus;
-class History;
 class ReplayTask;
 class RunController;
-struct Frame;
 
 /// A tick box for each state variable, port and field of the selected component or, with no selection, for each port
 /// of the open level. A box's object name is the address that it plots.
@@ -39,6 +41,9 @@ private:
   void learnFromFrame(const Frame& frame, Quantities& quantities) const;
   void learnFromPlots(Quantities& quantities) const;
   void present(Quantities quantities);
+  /// How a whole array is plotted: an aggregate, a kind of view, or nothing. And the second of those alone.
+  [[nodiscard]] std::string way() const;
+  [[nodiscard]] std::string view() const;
   void rebuild();
   QCheckBox* makeBox(Quantities::Source source, const std::string& name);
   void showTicks();
@@ -53,6 +58,7 @@ private:
   Quantities discovered_;
   QString remark_;
   QVBoxLayout* column_;
+  QComboBox* way_ = nullptr;
   std::vector<std::pair<QCheckBox*, model::Series>> boxes_;
   QTimer discovery_;
   std::shared_ptr<History> trial_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "simulation/replay_task.h"
+
 #include <devs/time.h>
 
 #include <QDeadlineTimer>
@@ -19,7 +21,21 @@ class StatisticsTable : public QTableWidget {
   Q_OBJECT
 
 public:
-  enum Column : std::uint8_t { Name, Mean, Minimum, Maximum, Median, P90, P95, P99, Count, Weighting };
+  enum Column : std::uint8_t {
+    Name,
+    Mean,
+    Sd,
+    Rms,
+    Minimum,
+    Maximum,
+    Median,
+    P90,
+    P95,
+    P99,
+    Count,
+    Integral,
+    Weighting
+  };
 
   StatisticsTable(Document& document, RunController& run, QWidget* parent = nullptr);
   ~StatisticsTable() override;

@@ -1,17 +1,23 @@
 #include "plots/time_axis.h"
 
-#include "series/histogram.h"
-#include "simulation/frame.h"
-#include "simulation/replay.h"
+#include "session/frame.h"
+#include "session/histogram.h"
+#include "simulation/replay_task.h"
 
 namespace devs::gui {
 
-void TimeAxis::setFrame(const Frame& frame) {
+void TimeAxis::setFrame(const Frame& frame, double keptEnd) {
   resolution_ = frame.network ? frame.network->resolution() : Resolution();
-  end_ = frame.complete && !frame.stopped && frame.until != never ? frame.until : frame.head.time;
+  end_ = frame.knownUntil();
   now_ = frame.state == RunState::Finished ? endOfStep(end_) : frame.cursor;
   // While the run goes on, the axis grows in round leaps, so that its labels stand still.
-  whole_.to = frame.complete && end_ > 0 ? end() : roundedUp(end_ > 0 ? end() * 1.02 : 1);
+  if (keptEnd > 0 && keptEnd >= end()) {
+    whole_.to = keptEnd;
+  } else if (end_ > 0) {
+    whole_.to = frame.complete ? end() : roundedUp(end() * 1.02);
+  } else {
+    whole_.to = roundedUp(1);
+  }
   if (frame.until != never && frame.until > 0) {
     whole_.to = std::min(whole_.to, resolution_.units(frame.until));
   }

@@ -1,12 +1,11 @@
 #pragma once
 
 #include "plots/figure.h"
+#include "session/frame.h"
 
 #include <QObject>
 
 namespace devs::gui {
-
-struct Frame;
 
 /// The stretch of time that every chart over time shows, and where the pointer is on it.
 class TimeAxis : public QObject {
@@ -23,7 +22,8 @@ public:
   using QObject::QObject;
 
   /// Takes in how far the run has come. It emits nothing.
-  void setFrame(const Frame& frame);
+  /// The whole run reaches at least to `keptEnd`, if its end time does.
+  void setFrame(const Frame& frame, double keptEnd = 0);
   void setMode(Mode mode);
   void showWholeRun();
   /// Shows as much of `range` as lies within the run. Zooming while it follows goes on following.

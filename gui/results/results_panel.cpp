@@ -2,8 +2,10 @@
 
 #include "document/saving.h"
 #include "parameters/value_text.h"
-#include "results/results_view.h"
+#include "session/counterparts.h"
+#include "simulation/kept_runs.h"
 #include "simulation/run_controller.h"
+#include "theme/shortening.h"
 #include "theme/theme.h"
 
 #include <QAction>
@@ -27,8 +29,8 @@ ResultsPanel::ResultsPanel(RunController& run, Dialogs& dialogs)
   filter_->setMaximumWidth(150);
   warmup_->setObjectName("resultsWarmup");
   warmup_->setPlaceholderText("0");
-  warmup_->setToolTip("What happens before this time is left out of the results");
-  warmup_->setMaximumWidth(80);
+  warmup_->setToolTip("What happens before this time is left out of the results. It is saved with the model.");
+  widenWithText(*warmup_, "0000000");
   export_->setObjectName("exportResults");
   export_->setToolTip("Export the results as CSV");
   auto* exportButton = new QToolButton;
@@ -51,7 +53,12 @@ ResultsPanel::ResultsPanel(RunController& run, Dialogs& dialogs)
   connect(&run, &RunController::frameReady, this, &ResultsPanel::follow);
   connect(&run, &RunController::stateChanged, this, &ResultsPanel::follow);
   connect(&run, &RunController::futureDiscarded, this, [this] { forget({}); });
+  connect(&run.kept(), &KeptRuns::changed, this, [this] {
+    forget({});
+    follow();
+  });
   connect(warmup_, &QLineEdit::textChanged, this, &ResultsPanel::follow);
+  connect(warmup_, &QLineEdit::editingFinished, this, &ResultsPanel::commitWarmup);
   connect(filter_, &QLineEdit::textChanged, this, &ResultsPanel::showRows);
   connect(export_, &QAction::triggered, this, &ResultsPanel::exportRows);
   connect(view_, &ResultsView::activated, this, [this](const QModelIndex& index) {
@@ -64,17 +71,41 @@ ResultsPanel::ResultsPanel(RunController& run, Dialogs& dialogs)
 
 void ResultsPanel::showEvent(QShowEvent* /*event*/) { follow(); }
 
-void ResultsPanel::setWarmup(double warmup) { warmup_->setText(warmup > 0 ? typedSpelling(warmup) : QString()); }
+void ResultsPanel::setWarmup(std::optional<double> warmup) {
+  if (std::exchange(modelWarmup_, warmup) != warmup) {
+    showWarmup(warmup);
+  }
+}
+
+void ResultsPanel::showWarmup(std::optional<double> warmup) {
+  warmup_->setText(warmup ? formatForTyping(*warmup) : QString());
+}
+
+std::optional<double> ResultsPanel::typedWarmup() const {
+  const Calendar calendar = run_.frame().network ? run_.frame().network->calendar() : Calendar();
+  return warmup_->text().trimmed().isEmpty() ? std::nullopt : std::optional(readTypedAmount(warmup_->text(), calendar));
+}
+
+void ResultsPanel::commitWarmup() {
+  try {
+    if (warmup_->isModified()) {
+      Q_EMIT warmupEdited(typedWarmup());
+    }
+  } catch (const std::invalid_argument& reason) {
+    forget(reason.what());
+  }
+}
 
 void ResultsPanel::follow() {
-  if (const double warmup = run_.variant().warmup; std::exchange(variantWarmup_, warmup) != warmup) {
-    setWarmup(warmup);
+  if (const std::optional<double> warmup = run_.variant().warmup; std::exchange(variantWarmup_, warmup) != warmup) {
+    showWarmup(warmup ? warmup : modelWarmup_);
   }
   try {
     if (const Span wanted = wantedSpan(); wanted != span_) {
       forget("Measuring…");
       if (isVisible()) {
         measure(wanted);
+        measureKeptRuns(wanted);
       }
     }
   } catch (const std::invalid_argument& reason) {
@@ -90,9 +121,8 @@ ResultsPanel::Span ResultsPanel::wantedSpan() const {
   if (!frame.network || run_.outdated()) {
     throw std::invalid_argument("Run the model to see results.");
   }
-  const double warmup = warmup_->text().trimmed().isEmpty() ? 0 : readTypedAmount(warmup_->text());
   return {.network = frame.network,
-          .warmup = frame.network->resolution().ticks(warmup),
+          .warmup = frame.network->resolution().ticks(typedWarmup().value_or(0)),
           .cursor = frame.cursor,
           .complete = frame.complete && frame.cursor == frame.head,
           .until = frame.until};
@@ -119,7 +149,42 @@ void ResultsPanel::measure(const Span& span) {
   });
 }
 
+/// Beside a whole run stands the whole of each, and beside a part the same part.
+void ResultsPanel::measureKeptRuns(const Span& span) {
+  for (const auto& kept : run_.kept().runs()) {
+    const Resolution& resolution = span.network->resolution();
+    const auto inOwnTicks = [&](Ticks time) {
+      return kept->network->resolution().parse(resolution.format(time)).value_or(never);
+    };
+    const Ticks end = span.complete ? kept->end : std::min(kept->end, inOwnTicks(span.cursor.time));
+    const auto job = [end, warmup = inOwnTicks(span.warmup), now = span.network,
+                      title = kept->title()](Replay& replay) {
+      trace::Summary summary(replay.network(), warmup);
+      summary.attach(replay.start());
+      replay.runTo(endOfStep(end));
+      ResultsView::Column column{.title = title, .end = replay.network().resolution().format(end)};
+      const Counterparts counterparts(replay.network(), *now);
+      for (const trace::Summary::Row& row : summary.rows(end)) {
+        if (!row.pathOfAll.empty()) {
+          column.values[{row.pathOfAll, row.label}] = row.value;
+        } else if (const std::optional<ComponentId> block = counterparts.of(row.component)) {
+          column.values[{now->path(*block), row.label}] = row.value;
+        }
+      }
+      return column;
+    };
+    keptTasks_.push_back(
+        startReplay(kept->history, kept->head, job, [this, index = keptColumns_.size()](ResultsView::Column column) {
+          keptColumns_[index] = std::move(column);
+          showRows();
+        }));
+    keptColumns_.push_back({kept->title()});
+  }
+}
+
 void ResultsPanel::forget(const QString& status) {
+  keptTasks_.clear();
+  keptColumns_.clear();
   task_.reset();
   span_.reset();
   end_.reset();
@@ -134,15 +199,26 @@ void ResultsPanel::showRows() {
     return;
   }
   const Resolution& resolution = span_->network->resolution();
-  const auto spell = [&](Ticks time) { return QString::fromStdString(resolution.format(time)); };
+  const auto formatTime = [&](Ticks time) { return QString::fromStdString(resolution.format(time)); };
   if (rows_.empty()) {
     status_->setText("No block of this model has results. Queueing blocks such as Station do.");
   } else if (span_->warmup > *end_) {
-    status_->setText("The warm-up goes beyond time " + spell(*end_) + '.');
+    status_->setText("The warm-up goes beyond time " + formatTime(*end_) + '.');
   } else {
-    const bool all = view_->setRows(rows_, *span_->network, filter_->text().trimmed());
-    status_->setText("From time " + spell(span_->warmup) + " to " + spell(*end_) +
-                     (all ? "" : ". There are more: filter or export them."));
+    const bool all = view_->setRows(rows_, *span_->network, filter_->text().trimmed(), keptColumns_);
+    QString others;
+    for (const ResultsView::Column& kept : keptColumns_) {
+      if (const QString end = QString::fromStdString(kept.end); !end.isEmpty() && end != formatTime(*end_)) {
+        others += ", but “" + kept.title + "” to " + end;
+      }
+    }
+    QString span = "From time " + formatTime(span_->warmup) + " to " + formatTime(*end_);
+    if (const Calendar& calendar = span_->network->calendar(); calendar.hasUnit()) {
+      span = QString::fromStdString("In " + std::string(calendar.unit()) + "s, from " +
+                                    calendar.format(resolution.units(span_->warmup)) + " to " +
+                                    calendar.format(resolution.units(*end_)));
+    }
+    status_->setText(span + others + (all ? "" : ". There are more: filter or export them."));
   }
 }
 

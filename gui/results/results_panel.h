@@ -1,6 +1,7 @@
 #pragma once
 
-#include "simulation/replay.h"
+#include "results/results_view.h"
+#include "simulation/replay_task.h"
 #include "trace/summary.h"
 
 #include <QWidget>
@@ -11,7 +12,6 @@ class QLineEdit;
 namespace devs::gui {
 
 class Dialogs;
-class ResultsView;
 class RunController;
 
 /// The blocks' measures, from the warm-up to the run's cursor. They come from a replay, made only while the panel
@@ -24,9 +24,11 @@ public:
 
   /// Enabled while there are results.
   [[nodiscard]] QAction& exportAction() { return *export_; }
-  void setWarmup(double warmup);
+  /// The model's. A run that was opened from an experiment shows that one's instead.
+  void setWarmup(std::optional<double> warmup);
 
 Q_SIGNALS:
+  void warmupEdited(std::optional<double> warmup);
   void componentChosen(const std::string& path);
 
 protected:
@@ -46,9 +48,14 @@ private:
   };
 
   void follow();
+  void showWarmup(std::optional<double> warmup);
+  /// Throws std::invalid_argument.
+  [[nodiscard]] std::optional<double> typedWarmup() const;
+  void commitWarmup();
   /// Throws std::invalid_argument with the reason why there can be no results now.
   [[nodiscard]] Span wantedSpan() const;
   void measure(const Span& span);
+  void measureKeptRuns(const Span& span);
   void forget(const QString& status);
   void showRows();
   void exportRows();
@@ -61,12 +68,15 @@ private:
   QAction* export_;
   ResultsView* view_;
   /// That of the experiment whose run was last opened.
-  double variantWarmup_ = 0;
+  std::optional<double> variantWarmup_;
+  std::optional<double> modelWarmup_;
   std::optional<Span> span_;
   /// When the statistics closed. Empty until they are measured.
   std::optional<Ticks> end_;
   std::vector<trace::Summary::Row> rows_;
   std::unique_ptr<ReplayTask> task_;
+  std::vector<ResultsView::Column> keptColumns_;
+  std::vector<std::unique_ptr<ReplayTask>> keptTasks_;
 };
 
 } // namespace devs::gui

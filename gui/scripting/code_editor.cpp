@@ -1,10 +1,10 @@
 #include "scripting/code_editor.h"
 
+#include "script/tokens.h"
 #include "theme/theme.h"
 
 #include <QContextMenuEvent>
 #include <QMenu>
-#include <QRegularExpression>
 #include <QScopedValueRollback>
 #include <Qsci/qscicommandset.h>
 #include <Qsci/qscilexerlua.h>
@@ -46,14 +46,27 @@ QColor blended(const QColor& base, const QColor& ink, float share) {
                           mix(base.blueF(), ink.blueF()));
 }
 
+bool isAnyOf(const script::Token& token, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, token.text) > 0;
+}
+
 bool opensBlock(const QString& line) {
-  static const QRegularExpression opener(R"((\b(then|do|else|repeat)|\{|\bfunction\b[^()]*\([^()]*\))\s*(--.*)?$)");
-  return !line.trimmed().startsWith("--") && opener.match(line.trimmed()).hasMatch();
+  const std::string source = line.toStdString();
+  const script::Tokens tokens(source);
+  std::size_t last = tokens.size() - 1;
+  if (!tokens[last].is(")")) {
+    return isAnyOf(tokens[last], {"then", "do", "else", "repeat", "{"});
+  }
+  // Back over a function's parameters and its name.
+  do {
+    --last;
+  } while (tokens[last].isName() || isAnyOf(tokens[last], {",", "...", "(", ".", ":"}));
+  return tokens[last].is("function");
 }
 
 bool closesBlock(const QString& line) {
-  static const QRegularExpression closer(R"(^\s*((end|else|elseif|until)\b|\}))");
-  return closer.match(line).hasMatch();
+  const std::string source = line.toStdString();
+  return isAnyOf(script::Tokens(source)[0], {"end", "else", "elseif", "until", "}"});
 }
 
 } // namespace
@@ -80,10 +93,14 @@ CodeEditor::CodeEditor(Completer completer, QWidget* parent)
   markerDefine(Circle, errorDot);
   markerDefine(Background, errorTint);
   SendScintilla(SCI_AUTOCSETSEPARATOR, '\n');
+  // The usual one is '?', which a port's name may hold.
+  SendScintilla(SCI_AUTOCSETTYPESEPARATOR, '\r');
   SendScintilla(SCI_AUTOCSETMAXHEIGHT, 8);
-  SendScintilla(SCI_SETUNDOCOLLECTION, 0);
-  // The window has its own use for these keys.
-  for (const auto id : {QsciCommand::Undo, QsciCommand::Redo, QsciCommand::LineCopy}) {
+  // The window has its own use for these keys, and nobody expects them to change a line. Scintilla's own undo stays
+  // on, as an input method takes back its draft through that.
+  for (const auto id :
+       {QsciCommand::Undo, QsciCommand::Redo, QsciCommand::LineCopy, QsciCommand::LineCut, QsciCommand::LineDelete,
+        QsciCommand::LineTranspose, QsciCommand::SelectionLowerCase, QsciCommand::SelectionUpperCase}) {
     standardCommands()->find(id)->setKey(0);
     standardCommands()->find(id)->setAlternateKey(0);
   }
@@ -163,6 +180,7 @@ void CodeEditor::updateSource(std::string_view source) {
   SendScintilla(SCI_SETTARGETRANGE, head, std::ssize(shown) - tail);
   SendScintilla(SCI_REPLACETARGET, middle.size(), std::string(middle).c_str());
   SendScintilla(SCI_GOTOPOS, head + std::ssize(middle));
+  SendScintilla(SCI_EMPTYUNDOBUFFER);
   lastChangeEnd_ = -1;
 }
 
@@ -190,6 +208,37 @@ void CodeEditor::goToLine(int line) {
   const int index = std::clamp(line, 1, lines()) - 1;
   SendScintilla(SCI_GOTOPOS, SendScintilla(SCI_GETLINEINDENTPOSITION, index));
   SendScintilla(SCI_VERTICALCENTRECARET);
+}
+
+std::pair<qsizetype, qsizetype> CodeEditor::selection() const {
+  const auto charactersBefore = [bytes = source()](long position) {
+    return QString::fromUtf8(bytes.data(), position).size();
+  };
+  return {charactersBefore(SendScintilla(SCI_GETSELECTIONSTART)), charactersBefore(SendScintilla(SCI_GETSELECTIONEND))};
+}
+
+void CodeEditor::select(qsizetype start, qsizetype end) {
+  const auto bytesBefore = [all = text()](qsizetype position) {
+    return static_cast<long>(all.first(position).toUtf8().size());
+  };
+  SendScintilla(SCI_SETSEL, static_cast<unsigned long>(bytesBefore(start)), bytesBefore(end));
+}
+
+void CodeEditor::replaceSelection(const QString& replacement) {
+  inGesture_ = false;
+  lastChangeEnd_ = -1;
+  replaceSelectedText(replacement);
+  lastChangeEnd_ = -1;
+}
+
+bool CodeEditor::event(QEvent* event) {
+  // Other editors use these keys for a line, so they must not lay out the diagram.
+  if (event->type() == QEvent::ShortcutOverride &&
+      static_cast<QKeyEvent*>(event)->keyCombination() == (Qt::CTRL | Qt::Key_L)) {
+    event->accept();
+    return true;
+  }
+  return QsciScintilla::event(event);
 }
 
 void CodeEditor::keyPressEvent(QKeyEvent* event) {
@@ -250,6 +299,7 @@ void CodeEditor::contextMenuEvent(QContextMenuEvent* event) {
   menu.addAction(tr("&Paste"), QKeySequence::Paste, this, &CodeEditor::paste);
   menu.addAction(tr("Select &All"), QKeySequence::SelectAll, this, [this] { selectAll(); });
   menu.addSeparator();
+  menu.addAction(tr("&Find and Replace…"), QKeySequence::Find, this, &CodeEditor::findRequested);
   menu.addAction(tr("C&omplete"), Qt::CTRL | Qt::Key_Space, this, [this] { offerCompletion(true); });
   menu.exec(event->globalPos());
 }

@@ -30,11 +30,19 @@ public:
   void markErrors(const std::vector<int>& lines);
   void goToLine(int line);
 
+  /// Positions count the characters of `text()`.
+  [[nodiscard]] std::pair<qsizetype, qsizetype> selection() const;
+  void select(qsizetype start, qsizetype end);
+  /// As an edit of its own.
+  void replaceSelection(const QString& replacement);
+
 Q_SIGNALS:
   /// The user changed the text. `continues` is set if it carries on their last change, within a line.
   void edited(bool continues);
+  void findRequested();
 
 protected:
+  bool event(QEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
   void contextMenuEvent(QContextMenuEvent* event) override;
 

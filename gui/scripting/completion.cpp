@@ -1,12 +1,11 @@
 #include "scripting/completion.h"
 
-#include "editing/lua_text.h"
+#include "script/tokens.h"
 #include "scripting/script_outline.h"
 
 #include <devs/distribution.h>
 
 #include <QHash>
-#include <QRegularExpression>
 
 namespace devs::gui {
 
@@ -22,7 +21,7 @@ template <class Names> QStringList asChoices(const Names& names) {
   return choices;
 }
 
-QStringList membersOf(const QString& table, const model::Type& type, std::string_view script) {
+QStringList membersOf(const QString& table, const model::Type& type, std::string_view source) {
   static const QHash<QString, const char*> fixed{
       {"bag:", "count each last"},
       {"math.", "abs acos asin atan ceil cos deg exp floor fmod huge log max maxinteger min mininteger modf pi rad "
@@ -39,18 +38,18 @@ QStringList membersOf(const QString& table, const model::Type& type, std::string
     }
   } else if (table == "p.") {
     for (const model::Parameter& parameter : type.parameters) {
-      if (isLuaName(parameter.name)) {
+      if (script::isLuaName(parameter.name)) {
         members << QString::fromStdString(parameter.name);
       }
     }
   } else if (table == "s.") {
-    members = asChoices(outlineScript(script).variables);
+    members = asChoices(outlineScript(source).variables);
   }
   return members;
 }
 
-QStringList knownNames(std::string_view script) {
-  return scriptInterfaceNames() + asChoices(outlineScript(script).words) +
+QStringList knownNames(std::string_view source) {
+  return scriptInterfaceNames() + asChoices(outlineScript(source).words) +
          wordsIn("and break do else elseif end false for function goto if in local nil not or repeat return then true "
                  "until while assert error getmetatable ipairs math next pairs pcall select setmetatable string table "
                  "tonumber tostring type utf8");
@@ -64,42 +63,57 @@ Completion narrowed(const QString& typed, QStringList choices, bool unprompted) 
   return {typed, choices, unprompted && !isWhole};
 }
 
+QString textOf(std::string_view part) { return QString::fromStdString(std::string(part)); }
+
+/// The ports that the open text at the end of `tokens` may name, if it is the argument of a call that takes one.
+const std::vector<std::string>* portsExpected(const model::Type& type, const script::Tokens& tokens) {
+  const std::size_t callee = tokens.fromEnd(1).is("(") ? 2 : 1;
+  if (!tokens.fromEnd(0).isText() || tokens.fromEnd(0).text.starts_with('[')) {
+    return nullptr;
+  }
+  if (tokens.fromEnd(callee).is("emit")) {
+    return &type.outputs;
+  }
+  const bool readsBag =
+      tokens.fromEnd(callee).is("count") || tokens.fromEnd(callee).is("each") || tokens.fromEnd(callee).is("last");
+  return readsBag && tokens.fromEnd(callee + 1).is(":") ? &type.inputs : nullptr;
+}
+
 } // namespace
 
 Completion complete(const model::Type& type, std::size_t position) {
-  static const QRegularExpression portCall(R"((\bemit|:count|:each|:last)\s*\(?\s*["']([^"']*)$)");
-  static const QRegularExpression definition(R"(^function\s+(\w*)$)");
-  static const QRegularExpression word(R"((\b\w+[.:])?(\w*)$)");
-  constexpr std::size_t longestContext = 200;
-
   const std::string_view before = std::string_view(*type.script).substr(0, position);
-  const std::string_view context = before.substr(before.size() - std::min(before.size(), longestContext));
-  const QString line = QString::fromUtf8(QByteArrayView(context)).section('\n', -1);
-  if (const auto call = portCall.match(line); call.hasMatch()) {
-    return narrowed(call.captured(2), asChoices(call.captured(1) == "emit" ? type.outputs : type.inputs), true);
+  const script::Tokens tokens(before);
+  const script::Token& last = tokens.fromEnd(0);
+  const bool touchesLast = !last.text.empty() && last.text.end() == before.end();
+  if (tokens.endsOpen()) {
+    const std::vector<std::string>* ports = touchesLast ? portsExpected(type, tokens) : nullptr;
+    return ports != nullptr ? narrowed(textOf(last.text.substr(1)), asChoices(*ports), true) : Completion();
   }
-  if (endsInCommentOrString(before)) {
-    return {};
-  }
-  if (const auto name = definition.match(line); name.hasMatch()) {
+  const bool isInWord = touchesLast && (last.isName() || last.kind == script::Token::Kind::Keyword);
+  const QString typed = isInWord ? textOf(last.text) : QString();
+  const std::size_t previous = isInWord ? 1 : 0;
+  const bool startsLine = tokens.fromEnd(previous + 1).line != tokens.fromEnd(previous).line;
+  if (tokens.fromEnd(previous).is("function") && startsLine) {
     return narrowed(
-        name.captured(1),
+        typed,
         {"init(p)", "ta(s, p)", "output(s, p)", "internal(s, p)", "external(s, e, bag, p)", "confluent(s, e, bag, p)"},
         true);
   }
-  const auto match = word.match(line);
-  const QString typed = match.captured(2);
   // The word in the making is blanked out, or it would be known for being there.
-  std::string script = *type.script;
-  script.replace(before.size() - typed.size(), typed.size(), "0");
-  if (match.hasCaptured(1)) {
-    return narrowed(typed, membersOf(match.captured(1), type, script), true);
+  std::string source = *type.script;
+  source.replace(before.size() - typed.size(), typed.size(), "0");
+  if (tokens.fromEnd(previous).is(".") || tokens.fromEnd(previous).is(":")) {
+    return narrowed(
+        typed,
+        membersOf(textOf(tokens.fromEnd(previous + 1).text) + textOf(tokens.fromEnd(previous).text), type, source),
+        true);
   }
-  return narrowed(typed, knownNames(script), typed.size() >= 2);
+  return narrowed(typed, knownNames(source), typed.size() >= 2);
 }
 
 QStringList scriptInterfaceNames() {
-  return wordsIn("confluent emit external inf init internal now output print random stop ta");
+  return wordsIn("at confluent emit external inf init internal now output print random settled stop structure ta");
 }
 
 } // namespace devs::gui

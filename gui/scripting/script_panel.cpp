@@ -1,8 +1,11 @@
 #include "scripting/script_panel.h"
 
 #include "document/document.h"
+#include "editing/diagram_edits.h"
 #include "editing/types.h"
+#include "model/diagram_code.h"
 #include "scripting/code_editor.h"
+#include "scripting/find_bar.h"
 #include "scripting/status_line.h"
 
 #include <QAction>
@@ -94,6 +97,15 @@ QWidget* ScriptPanel::makeEditorPage(const QList<QAction*>& tools) {
   header->setSpacing(6);
   header->addWidget(types_);
   header->addWidget(uses_, 1);
+  convert_ = new QPushButton(tr("Convert to Script"));
+  convert_->setObjectName("convertToScript");
+  convert_->setToolTip(tr("Keep this Lua, to edit it, in place of the diagram"));
+  connect(convert_, &QPushButton::clicked, this, &ScriptPanel::convert);
+  header->addWidget(convert_);
+  rename_ = new QPushButton(tr("Rename…"));
+  rename_->setObjectName("renameModule");
+  connect(rename_, &QPushButton::clicked, this, &ScriptPanel::renameRequested);
+  header->addWidget(rename_);
   for (QAction* tool : tools) {
     auto* button = new QToolButton;
     button->setDefaultAction(tool);
@@ -105,6 +117,7 @@ QWidget* ScriptPanel::makeEditorPage(const QList<QAction*>& tools) {
   layout->setContentsMargins({});
   layout->setSpacing(0);
   layout->addLayout(header);
+  layout->addWidget(new FindBar(*editor_));
   layout->addWidget(editor_, 1);
   layout->addWidget(status_);
   return page;
@@ -112,28 +125,42 @@ QWidget* ScriptPanel::makeEditorPage(const QList<QAction*>& tools) {
 
 bool ScriptPanel::showType(const std::string& type) {
   const model::Type* found = document_.model().findType(type);
-  if (found == nullptr || !found->script) {
+  if (found == nullptr || found->isCoupled()) {
     return false;
   }
+  const std::string source = model::luaOf(document_.model(), *found);
+  editor_->setReadOnly(false);
   if (type != type_) {
     type_ = type;
     ++burst_;
-    editor_->setSource(*found->script);
+    editor_->setSource(source);
     showFaults();
   }
-  editor_->updateSource(*found->script);
+  editor_->updateSource(source);
+  editor_->setReadOnly(found->isDiagram());
+  convert_->setVisible(found->isDiagram());
+  rename_->setVisible(found->isModule());
   types_->setCurrentText(QString::fromStdString(type));
   const std::size_t uses = useCount(document_.model(), type);
-  uses_->setText(uses == 0   ? tr("Not used")
-                 : uses == 1 ? tr("Used by 1 component")
-                             : tr("Used by %1 components").arg(uses));
+  const QString user = found->isModule() ? tr("type") : tr("component");
+  const QString used = uses == 1 ? tr("Used by 1 %1").arg(user) : tr("Used by %1 %2s").arg(uses).arg(user);
+  uses_->setText(uses == 0 ? tr("Not used") : used);
   return true;
+}
+
+void ScriptPanel::convert() {
+  try {
+    document_.edit(tr("Convert to Script"), [this](model::Model& model) { convertToScript(model, type_); });
+  } catch (const EditError& error) {
+    status_->showError(error.what());
+  }
 }
 
 void ScriptPanel::edit(int line) {
   if (line > 0) {
     editor_->goToLine(line);
   }
+  editor_->SendScintilla(CodeEditor::SCI_SETXOFFSET, 0);
   editor_->setFocus();
 }
 
@@ -147,7 +174,7 @@ void ScriptPanel::setRunFault(std::optional<model::Fault> fault) {
 void ScriptPanel::followDocument() {
   QStringList names;
   for (const model::Type& type : document_.model().types) {
-    if (type.script) {
+    if (!type.isCoupled()) {
       names << QString::fromStdString(type.name);
     }
   }
@@ -172,7 +199,8 @@ void ScriptPanel::followDocument() {
 void ScriptPanel::commit(bool continues) {
   burst_ += continues ? 0 : 1;
   document_.editType(
-      type_, tr("Edit Script"), [this](model::Type& type) { type.script = editor_->source(); },
+      type_, tr("Edit Script"),
+      [this](model::Type& type) { type.script = type.script ? std::optional(editor_->source()) : std::nullopt; },
       "script " + QString::number(burst_));
 }
 

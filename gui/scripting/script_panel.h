@@ -9,6 +9,7 @@
 class QAction;
 class QComboBox;
 class QLabel;
+class QPushButton;
 class QStackedWidget;
 
 namespace devs::gui {
@@ -17,7 +18,8 @@ class CodeEditor;
 class Document;
 class StatusLine;
 
-/// Edits the script of one of the document's atomic types. Every change reaches the document at once.
+/// Edits one of the document's scripts or modules, or shows a state diagram as Lua. Every change reaches the document
+/// at once.
 class ScriptPanel : public QWidget {
   Q_OBJECT
 
@@ -27,14 +29,19 @@ public:
 
   /// Empty if the model has no scripted type.
   [[nodiscard]] const std::string& typeName() const { return type_; }
-  /// Does nothing, and returns false, unless the type is scripted.
+  /// Does nothing, and returns false, for a coupled type.
   bool showType(const std::string& type);
   /// Gives the editor the keyboard, at a line counted from 1, or with 0 where its cursor is.
   void edit(int line);
   /// Marks where a run failed, until the next call or the next change of that script.
   void setRunFault(std::optional<model::Fault> fault);
 
+Q_SIGNALS:
+  /// For a module, which has no inspector.
+  void renameRequested();
+
 private:
+  void convert();
   QWidget* makeEditorPage(const QList<QAction*>& tools);
   void followDocument();
   void commit(bool continues);
@@ -48,6 +55,8 @@ private:
   QStackedWidget* pages_;
   QComboBox* types_ = nullptr;
   QLabel* uses_ = nullptr;
+  QPushButton* convert_ = nullptr;
+  QPushButton* rename_ = nullptr;
   CodeEditor* editor_ = nullptr;
   StatusLine* status_ = nullptr;
 };

@@ -1,9 +1,10 @@
 #include "scripting/trial.h"
 
-#include "editing/names.h"
-#include "editing/types.h"
-#include "model/build.h"
+#include "editing/lua_text.h"
+#include "model/json.h"
+#include "model/literals.h"
 #include "parameters/value_text.h"
+#include "session/bench.h"
 #include "trace/rows.h"
 
 #include <array>
@@ -14,23 +15,22 @@ namespace {
 
 bool isBlank(const Trial::Input& input) { return input.time.empty() && input.value.empty(); }
 
-/// A root that holds the component alone, with a port for each of its outputs.
-model::Model benchFor(const Trial& trial, const model::Model& model) {
-  const std::string& name = trial.component.name;
-  model::Type bench{.name = FreshNames::forTypes(model).take("Trial"),
-                    .outputs = trial.outputs,
-                    .parameters = trial.enclosingParameters,
-                    .components = {trial.component}};
-  for (const std::string& port : trial.outputs) {
-    bench.couplings.push_back({.from = {name, port}, .to = {"", port}});
+/// With no input and no expectation yet. Of an array it tries the first member.
+model::Test testFor(const Trial& trial) {
+  std::unordered_map<std::string, Value> enclosing;
+  for (const model::Parameter& parameter : trial.enclosingParameters) {
+    enclosing[parameter.name] = parameter.value;
   }
-  model::Model alone{.root = bench.name, .simulation = model.simulation};
-  alone.simulation.until.reset();
-  for (const model::Type* type : typesWithin(model, std::array{trial.component.type})) {
-    alone.types.push_back(*type);
+  for (const std::string_view index :
+       std::span(model::indexNames).first(std::min(trial.component.sizes().size(), model::indexNames.size()))) {
+    enclosing[std::string(index)] = 1;
   }
-  alone.types.push_back(std::move(bench));
-  return alone;
+  model::Test test{
+      .type = trial.component.type, .parameters = trial.component.parameters, .confluence = trial.component.confluence};
+  for (model::Parameter& parameter : test.parameters) {
+    parameter.value = substitute(parameter.value, enclosing);
+  }
+  return test;
 }
 
 /// What `read` gives, or its refusal with `place` in front.
@@ -42,8 +42,9 @@ auto readAt(const std::string& place, const auto& read) {
   }
 }
 
-Ticks timeIn(const std::string& cell, const Resolution& resolution, const std::string& place) {
-  const Ticks time = readAt(place, [&] { return readTypedTime(QString::fromStdString(cell), resolution); });
+Ticks timeIn(const std::string& cell, const Network& network, const std::string& place) {
+  const Ticks time = readAt(
+      place, [&] { return readTypedTime(QString::fromStdString(cell), network.resolution(), network.calendar()); });
   if (time >= tooFar) {
     throw std::invalid_argument(place + " is too far off for the model's resolution");
   }
@@ -52,7 +53,7 @@ Ticks timeIn(const std::string& cell, const Resolution& resolution, const std::s
 
 Input inputIn(const Trial::Input& row, std::size_t number, const Network& network, ComponentId component) {
   const std::string place = "Input " + std::to_string(number);
-  const Ticks time = timeIn(row.time, network.resolution(), place + "'s time");
+  const Ticks time = timeIn(row.time, network, place + "'s time");
   const std::optional<Endpoint> port = network.findPort(component, Side::Input, row.port);
   if (!port) {
     throw std::invalid_argument(place + ": there is no input '" + row.port + "'");
@@ -63,38 +64,51 @@ Input inputIn(const Trial::Input& row, std::size_t number, const Network& networ
 
 class TrialRun {
 public:
-  TrialRun(const Trial& trial, const Network& network, TrialResult& result)
-      : trial_(trial), network_(network), result_(result), path_('/' + trial.component.name),
-        component_(*network.find(path_)) {}
+  TrialRun(const Trial& trial, const Bench& bench, const Network& network, TrialResult& result)
+      : trial_(trial), network_(network), result_(result), test_(bench.test),
+        path_(bench.path == "/" ? "" : bench.path), component_(*network.find(bench.path)),
+        sender_(bench.senderIn(network)) {}
 
-  void run(model::Runnable runnable, const std::stop_token& stop) {
-    runnable.options.strict = true;
-    runnable.options.until = timeIn(trial_.until, network_.resolution(), "The end time");
-    runnable.options.log = [this](Moment moment, const std::string& path, std::string_view line) {
+  void run(PreparedRun prepared, const std::stop_token& stop) {
+    prepared.options.until = timeIn(trial_.until, network_, "The end time");
+    prepared.options.log = [this](Moment moment, const std::string& path, std::string_view line) {
       add(moment, path, "print", "", std::string(line));
     };
-    std::vector<Input> inputs;
+    std::vector<Value> given;
     for (std::size_t row = 0; row < trial_.inputs.size(); ++row) {
       if (!isBlank(trial_.inputs[row])) {
-        inputs.push_back(inputIn(trial_.inputs[row], row + 1, network_, component_));
+        const Input& input = prepared.inputs.emplace_back(inputIn(trial_.inputs[row], row + 1, network_, component_));
+        given.push_back(Value::list({timeValue(input.moment.time), trial_.inputs[row].port, input.value}));
       }
     }
     trace::RowObserver rows([this](const trace::Row& row) { addTraceRow(row); });
-    Simulator simulator(runnable.network, runnable.options);
-    for (Input& input : inputs) {
-      simulator.inject(std::move(input));
-    }
+    Simulator simulator = prepared.start();
     rows.attach(simulator);
-    while (!result_.truncated && !stop.stop_requested() && simulator.round()) {
+    bool hasMore = true;
+    while (hasMore && !result_.truncated && !stop.stop_requested()) {
+      hasMore = simulator.round();
+    }
+    test_.until = network_.resolution().units(prepared.options.until);
+    test_.input = given.empty() ? Value() : Value::list(std::move(given));
+    test_.expect = Value::list(std::move(sent_));
+    if (!hasMore && model::fitsJson(test_.input)) {
+      result_.test = test_;
     }
   }
 
 private:
+  [[nodiscard]] Value timeValue(Ticks time) const { return model::readCell(network_.resolution().format(time)); }
+
   void addTraceRow(const trace::Row& row) {
     // The root's outputs stand for those of a coupled component, which has no rows of its own.
-    const bool isRoot = row.model == rootComponent;
-    if (!isRoot || (row.event == trace::Event::Output && network_.type(component_) == nullptr)) {
-      add(row.moment, isRoot ? path_ : network_.path(row.model), trace::eventName(row.event), row.name,
+    const bool isOutput = row.model == sender_ && row.event == trace::Event::Output;
+    if (isOutput) {
+      const Value time = timeValue(row.moment.time);
+      sent_.push_back(model::fitsJson(row.value) ? Value::list({time, row.name, row.value})
+                                                 : Value::list({time, row.name}));
+    }
+    if (row.model != rootComponent || isOutput) {
+      add(row.moment, isOutput ? path_ : network_.path(row.model), trace::eventName(row.event), row.name,
           toText(row.value));
     }
   }
@@ -114,8 +128,11 @@ private:
   const Trial& trial_;
   const Network& network_;
   TrialResult& result_;
+  model::Test test_;
   std::string path_;
   ComponentId component_;
+  ComponentId sender_;
+  std::vector<Value> sent_;
 };
 
 } // namespace
@@ -125,9 +142,10 @@ TrialResult runTrial(const Trial& trial, const model::Model& model, const Librar
   TrialResult result;
   NetworkPtr network;
   try {
-    const model::Runnable runnable = model::buildModel(benchFor(trial, model), library, {.scriptLimits = limits});
-    network = runnable.network;
-    TrialRun(trial, *network, result).run(runnable, stop);
+    const Bench bench(model, testFor(trial));
+    const PreparedRun prepared = bench.prepare(library, limits);
+    network = prepared.network;
+    TrialRun(trial, bench, *network, result).run(prepared, stop);
   } catch (const model::ModelError& error) {
     const model::Fault& fault =
         *std::ranges::find(error.faults(), model::Fault::Severity::Error, &model::Fault::severity);

@@ -23,7 +23,6 @@ struct Trial {
   model::Component component{};
   /// Those of the type that it came from, which its own parameters' expressions may use.
   std::vector<model::Parameter> enclosingParameters{};
-  std::vector<std::string> outputs{};
   /// Rows with nothing in them are passed over.
   std::vector<Input> inputs{};
   std::string until{};
@@ -44,6 +43,8 @@ struct TrialResult {
   std::vector<Row> rows{};
   /// Whether the run was cut short at `maxRows`.
   bool truncated = false;
+  /// With no name, it expects just what was sent. Set if the run reached its end.
+  std::optional<model::Test> test{};
   std::string error{};
   /// The scripted type at fault and its line from 1, where there is one.
   std::string errorType{};

@@ -16,6 +16,7 @@
 #include <QSplitter>
 #include <QTreeWidget>
 
+#include <QPushButton>
 #include <algorithm>
 
 namespace devs::gui {
@@ -46,14 +47,16 @@ QTreeWidgetItem* makeResultItem(const TrialResult::Row& row, bool startsInstant)
 } // namespace
 
 TrialPanel::TrialPanel(Document& document, Focus& focus)
-    : document_(document), types_(new QComboBox), until_(new QLineEdit), origin_(new QLabel), inputs_(new InputTable),
-      results_(new QTreeWidget), status_(new StatusLine("trialStatus")),
+    : document_(document), types_(new QComboBox), until_(new QLineEdit), origin_(new QLabel), keep_(new QPushButton),
+      inputs_(new InputTable), results_(new QTreeWidget), status_(new StatusLine("trialStatus")),
       runner_(document, [this](const TrialResult& result) { showResult(result); }) {
   layOut();
+  schedule();
   pause_.setSingleShot(true);
   pause_.setInterval(150);
   connect(&pause_, &QTimer::timeout, this, &TrialPanel::run);
   connect(types_, &QComboBox::textActivated, this, [this](const QString& type) { tryType(type.toStdString()); });
+  connect(keep_, &QPushButton::clicked, this, &TrialPanel::keepAsTest);
   connect(until_, &QLineEdit::textChanged, this, &TrialPanel::schedule);
   connect(inputs_, &InputTable::edited, this, &TrialPanel::schedule);
   connect(status_, &StatusLine::lineRequested, this,
@@ -100,6 +103,9 @@ void TrialPanel::layOut() {
   header->addWidget(untilLabel);
   header->addWidget(until_);
   header->addWidget(origin_, 1);
+  keep_->setObjectName("keepAsTest");
+  keep_->setToolTip(tr("Save this input in the model, with the present outputs as what is expected"));
+  header->addWidget(keep_);
   auto* splitter = new QSplitter;
   splitter->setChildrenCollapsible(false);
   splitter->addWidget(inputs_);
@@ -115,6 +121,7 @@ void TrialPanel::layOut() {
 
 void TrialPanel::tryType(const std::string& type) {
   component_ = 0;
+  reworked_.reset();
   choose(type);
   schedule();
 }
@@ -123,6 +130,40 @@ void TrialPanel::tryComponent(const std::string& owner, const model::Component& 
   tryType(component.type);
   owner_ = owner;
   component_ = component.id;
+}
+
+void TrialPanel::tryTest(const model::Test& test) {
+  tryType(test.type.empty() ? document_.model().root : test.type);
+  reworked_ = test.id;
+  std::vector<Trial::Input> inputs;
+  for (const Value& row : test.input.isList() ? test.input.items() : std::span<const Value>()) {
+    if (row.isList() && row.items().size() > 1) {
+      const QString value = row.items().size() > 2 ? formatForTyping(row.items()[2]) : QString();
+      inputs.push_back({toText(row.items()[0]), toText(row.items()[1]), value.toStdString()});
+    }
+  }
+  inputs_->setInputs(inputs);
+  until_->setText(test.until ? formatForTyping(*test.until) : QString());
+}
+
+void TrialPanel::keepAsTest() {
+  model::Test test = *passing_;
+  document_.edit(keep_->text(), [&](model::Model& model) {
+    FreshNames names;
+    std::ranges::for_each(model.tests, [&](const model::Test& other) { names.reserve(other.name); });
+    const auto old = std::ranges::find(model.tests, reworked_, &model::Test::id);
+    if (old == model.tests.end()) {
+      test.id = model::newId();
+      test.name = names.take(std::string(bareTypeName(type_)) + " test");
+      model.tests.push_back(test);
+    } else {
+      test.id = old->id;
+      test.name = old->name;
+      test.tolerance = old->tolerance;
+      *old = test;
+    }
+  });
+  status_->showSuccess(tr("Saved as “%1”: see Tests").arg(QString::fromStdString(test.name)));
 }
 
 void TrialPanel::setInView(bool inView) {
@@ -144,7 +185,9 @@ void TrialPanel::choose(const std::string& type) {
 void TrialPanel::listTypes() {
   QStringList names;
   for (const model::Type& type : document_.model().types) {
-    names << QString::fromStdString(type.name);
+    if (!type.isModule()) {
+      names << QString::fromStdString(type.name);
+    }
   }
   for (const AtomicTypePtr& type : document_.library()->types()) {
     names << QString::fromStdString(type->info().name);
@@ -161,6 +204,8 @@ void TrialPanel::schedule() {
   runner_.cancel();
   // Results that no longer answer to the table and the model are greyed out.
   results_->setEnabled(false);
+  keep_->setEnabled(false);
+  keep_->setText(reworked_ ? tr("Update the Test") : tr("Keep as Test"));
   if (inView_) {
     pause_.start();
   } else {
@@ -182,7 +227,7 @@ void TrialPanel::run() {
     owner = &standIn;
   }
   listTypes();
-  until_->setPlaceholderText(typedSpelling(document_.model().simulation.until.value_or(fallbackEndTime)));
+  until_->setPlaceholderText(formatForTyping(document_.model().simulation.until.value_or(fallbackEndTime)));
   Trial trial{.component = {.name = freshComponentName(standIn, type_), .type = type_},
               .enclosingParameters = owner->parameters,
               .inputs = inputs_->inputs(),
@@ -192,8 +237,13 @@ void TrialPanel::run() {
   }
   origin_->setText(original != nullptr ? tr("Set up as %1").arg(QString::fromStdString(original->name))
                                        : tr("Default parameters"));
+  const std::vector<model::Test>& tests = document_.model().tests;
+  if (const auto test = std::ranges::find(tests, reworked_, &model::Test::id); test != tests.end()) {
+    trial.component.parameters = test->parameters;
+    trial.component.confluence = test->confluence;
+    origin_->setText(tr("Set up as the test “%1”").arg(QString::fromStdString(test->name)));
+  }
   const Outline outline = document_.outline(*owner, trial.component);
-  trial.outputs = outline.ports.outputs;
   QStringList ports;
   for (const auto* names : {&outline.ports.inputs, &outline.liveParameters}) {
     std::ranges::transform(*names, std::back_inserter(ports), QString::fromStdString);
@@ -222,6 +272,8 @@ void TrialPanel::showResult(const TrialResult& result) {
   for (int column = 0; column < resultValueColumn; ++column) {
     results_->resizeColumnToContents(column);
   }
+  passing_ = result.test;
+  keep_->setEnabled(passing_.has_value());
   errorType_ = result.errorType;
   if (!result.error.empty()) {
     status_->showError(QString::fromStdString(result.error), result.errorLine);

@@ -10,6 +10,7 @@
 class QComboBox;
 class QLabel;
 class QLineEdit;
+class QPushButton;
 class QTreeWidget;
 
 namespace devs::gui {
@@ -29,11 +30,14 @@ public:
   void tryType(const std::string& type);
   /// With the parameters that it has, now and after later edits.
   void tryComponent(const std::string& owner, const model::Component& component);
+  /// With its parameters and its input. Keeping the result then replaces that test.
+  void tryTest(const model::Test& test);
   /// A widget cannot tell this itself: a dock behind another tab still counts as visible.
   void setInView(bool inView);
 
 private:
   void layOut();
+  void keepAsTest();
   void choose(const std::string& type);
   void listTypes();
   void schedule();
@@ -49,12 +53,16 @@ private:
   model::Id component_ = 0;
   /// What was typed for the other types.
   std::map<std::string, std::vector<Trial::Input>> keptInputs_;
+  std::optional<model::Id> reworked_;
+  /// What the last result would be as a test.
+  std::optional<model::Test> passing_;
   std::string errorType_;
   bool inView_ = false;
 
   QComboBox* types_;
   QLineEdit* until_;
   QLabel* origin_;
+  QPushButton* keep_;
   InputTable* inputs_;
   QTreeWidget* results_;
   StatusLine* status_;

@@ -1,1 +1,1 @@
-devs_add_folder_library(simulation PUBLIC devs_base devs_model devs_script devs_series devs_trace)
+devs_add_folder_library(simulation PUBLIC devs_base devs_session)

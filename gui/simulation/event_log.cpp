@@ -16,29 +16,6 @@ constexpr std::uint64_t mostTransitionsToCatchUp = 200'000;
 /// A scroll bar counts in ints.
 constexpr EventLog::Row earliestRow = -1'500'000'000;
 
-/// Passes on each row of the rounds in (after, last], and null for one that the filter rejects.
-template <class Sink> void scanLog(Replay& replay, Moment after, Moment last, const LogFilter& filter, Sink sink) {
-  const Network& network = replay.network();
-  RowMatcher matcher(network, filter);
-  const auto offer = [&](Moment moment, ComponentId model, LogEvent event, std::string_view name, const Value& value) {
-    if (moment <= after) {
-      return;
-    }
-    if (matcher.matches(model, event, name, value)) {
-      LogEntry entry{.moment = moment, .model = model, .event = event, .name = std::string(name), .value = value};
-      sink(&entry);
-    } else {
-      sink(nullptr);
-    }
-  };
-  trace::RowObserver rows([&](const trace::Row& row) { offer(row.moment, row.model, row.event, row.name, row.value); });
-  rows.attach(
-      replay.start(std::max(after, Moment{}), [&](Moment moment, const std::string& path, std::string_view line) {
-        offer(moment, network.find(path).value_or(rootComponent), std::nullopt, {}, line);
-      }));
-  replay.runTo(last);
-}
-
 Moment stretchBefore(const Replay& replay, Moment last) {
   const Moment checkpoint = replay.checkpointBefore(last);
   return checkpoint == Moment{} ? beforeStart : checkpoint;
@@ -79,7 +56,9 @@ EventLog::Row EventLog::endRow() const {
 
 bool EventLog::reachesStart() const { return known_ && known_->after == beforeStart; }
 
-bool EventLog::isComplete() const { return broken_ || (reachesStart() && known_->last >= run_.frame().head); }
+bool EventLog::isComplete() const {
+  return !failure_.isEmpty() || (reachesStart() && known_->last >= run_.frame().head);
+}
 
 std::size_t EventLog::blockOf(Row row) const {
   return std::ranges::upper_bound(known_->blocks, row, {}, &Block::start) - known_->blocks.begin() - 1;
@@ -110,7 +89,7 @@ void EventLog::restart() {
   loading_.reset();
   known_.reset();
   loadedRows_ = 0;
-  broken_ = false;
+  failure_.clear();
   Q_EMIT changed();
   catchUp();
 }
@@ -174,8 +153,8 @@ void EventLog::catchUp() {
         Q_EMIT changed();
         catchUp();
       });
-  connect(counting_.get(), &ReplayTask::failed, this, [this] {
-    broken_ = true;
+  connect(counting_.get(), &ReplayTask::failed, this, [this](const QString& message) {
+    failure_ = message;
     Q_EMIT changed();
   });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simulation/log_filter.h"
+#include "session/log_scan.h"
 #include "simulation/run_controller.h"
 
 #include <QElapsedTimer>
@@ -9,14 +9,6 @@
 #include <deque>
 
 namespace devs::gui {
-
-struct LogEntry {
-  Moment moment;
-  ComponentId model;
-  LogEvent event;
-  std::string name;
-  Value value;
-};
 
 /// The rows of the run that pass a filter, with its printed lines. None is recorded as the run goes: replays count
 /// them in blocks, from the head backwards, and replay a block again when its rows are wanted.
@@ -41,6 +33,8 @@ public:
   [[nodiscard]] bool reachesStart() const;
   /// Whether the rows cover the run from its start to its head.
   [[nodiscard]] bool isComplete() const;
+  /// Why a replay failed, which would only fail again. Empty if none has.
+  [[nodiscard]] const QString& failure() const { return failure_; }
   /// Null until `load` has brought it. Valid until the next `changed`.
   [[nodiscard]] const LogEntry* entry(Row row) const;
   /// Asks for the rows of [first, end), in place of those asked for before.
@@ -80,8 +74,7 @@ private:
   RunController& run_;
   LogFilter filter_;
   bool active_ = false;
-  /// A replay failed, and would only fail again.
-  bool broken_ = false;
+  QString failure_;
   std::optional<Stretch> known_;
   std::uint64_t knownTransitions_ = 0;
   std::size_t loadedRows_ = 0;

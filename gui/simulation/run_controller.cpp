@@ -1,6 +1,8 @@
 #include "simulation/run_controller.h"
 
 #include "base/background.h"
+#include "session/plotted.h"
+#include "simulation/kept_runs.h"
 #include "simulation/worker.h"
 
 #include <algorithm>
@@ -12,6 +14,9 @@ struct RunController::Private {
   explicit Private(RunController& owner) : controller(owner) {}
 
   void start();
+  /// Resets the run, but keeps the input for the next.
+  void forgetRun();
+  [[nodiscard]] KeptRun asKept(const QString& name, Recording recording) const;
   void startWorker(std::optional<StuckRound> inherited);
   void stopWorker();
   void post(Move move);
@@ -34,6 +39,16 @@ struct RunController::Private {
   bool outdated = false;
   Frame frame;
   std::vector<Input> journal;
+  /// Set until the user goes elsewhere, so that several reruns aim at one moment.
+  std::optional<Moment> returning;
+  /// The input for the next run, until one has taken it up.
+  CarriedInput carried;
+  /// As it was set. Each run of the model as saved starts with it.
+  CarriedInput standing;
+  KeptRuns kept;
+  std::vector<model::Plot> plots;
+  /// How far this run had gone, and with how many injections, when it was kept under a name.
+  std::optional<std::pair<Moment, std::size_t>> named;
 
   Recording series;
   /// Series whose past is missing, and the version of the settings from which the worker records them all.
@@ -42,13 +57,37 @@ struct RunController::Private {
   std::unique_ptr<ReplayTask> filling;
 };
 
-void RunController::Private::start() {
+void RunController::Private::forgetRun() {
+  CarriedInput input = std::move(carried);
   controller.reset();
+  carried = std::move(input);
+}
+
+void RunController::Private::start() {
+  forgetRun();
   RunSource made = source();
-  settings.until = made.model->simulation.until;
   settings.limits = made.limits;
   history = std::make_shared<History>(std::move(made), variant);
+  history->startWith(carried);
+  settings.until = history->until();
   startWorker(std::nullopt);
+}
+
+KeptRun RunController::Private::asKept(const QString& name, Recording recording) const {
+  recording.truncate(frame.head);
+  // A series whose past is still missing is recorded afresh.
+  if (!unfilled.empty()) {
+    std::vector<SeriesKey> whole = settings.series;
+    std::erase_if(whole, [&](const SeriesKey& key) { return std::ranges::count(unfilled, key) > 0; });
+    recording.keepOnly(whole);
+  }
+  return {.name = name,
+          .history = history->withoutCheckpoints(),
+          .network = frame.network,
+          .head = frame.head,
+          .end = frame.knownUntil(),
+          .isComplete = frame.complete || frame.failure.has_value(),
+          .series = std::move(recording)};
 }
 
 void RunController::Private::startWorker(std::optional<StuckRound> inherited) {
@@ -68,6 +107,7 @@ void RunController::Private::stopWorker() {
 }
 
 void RunController::Private::post(Move move) {
+  returning.reset();
   if (worker) {
     const RunState before = controller.state();
     move.number = ++movesPosted;
@@ -108,9 +148,17 @@ void RunController::Private::receive(Report report) {
   if (!report.frame.network) {
     report.frame.network = frame.network; // What the views hold of the run so far still refers to it.
   }
+  const bool isNewNetwork = report.frame.network != frame.network;
   frame = std::move(report.frame);
+  if (isNewNetwork) {
+    controller.setPlots(std::vector(plots)); // Only now is it known which members the arrays have.
+    kept.follow(frame.network.get(), settings.series);
+  }
   if (report.journal) {
     journal = std::move(*report.journal);
+    if (std::exchange(carried, {}).network && !history->inputRemarks().empty()) {
+      Q_EMIT controller.inputLeftOut(history->inputRemarks());
+    }
   }
   takeSeries(report);
   if (report.outdated) {
@@ -149,20 +197,14 @@ void RunController::Private::takeSeries(const Report& report) {
 }
 
 void RunController::Private::fillSeries() {
-  filling = controller.replay(
-      [keys = unfilled](Replay& replay) {
-        SeriesRecorder recorder(replay.network(), keys);
-        recorder.attach(replay.start(), SeriesRecorder::nothing);
-        replay.runToEnd();
-        return recorder.take();
-      },
-      [this](Recording past) {
-        series.adopt(std::move(past));
-        series.keepOnly(settings.series);
-        unfilled.clear();
-        filling.reset();
-        Q_EMIT controller.seriesFilled();
-      });
+  filling = controller.replay([keys = unfilled](Replay& replay) { return recordSeries(replay, keys); },
+                              [this](Recording past) {
+                                series.adopt(std::move(past));
+                                series.keepOnly(settings.series);
+                                unfilled.clear();
+                                filling.reset();
+                                Q_EMIT controller.seriesFilled();
+                              });
 }
 
 RunController::RunController(QObject* parent) : QObject(parent), private_(std::make_unique<Private>(*this)) {}
@@ -172,6 +214,9 @@ RunController::~RunController() { private_->stopWorker(); }
 void RunController::setSource(std::function<RunSource()> source) { private_->source = std::move(source); }
 
 void RunController::setVariant(RunVariant variant) {
+  if (variant != private_->variant) {
+    outdate();
+  }
   private_->variant = std::move(variant);
   reset();
 }
@@ -184,10 +229,15 @@ void RunController::outdate() {
     return;
   }
   if (!run.frame.network) {
-    reset();
+    const std::optional<Moment> returning = run.returning;
+    run.forgetRun();
+    run.returning = returning;
     return;
   }
   run.stopWorker();
+  if (!run.journal.empty()) {
+    run.carried = {run.frame.network, run.journal};
+  }
   run.outdated = true;
   if (run.frame.state == RunState::Running) {
     run.frame.state = RunState::Paused;
@@ -205,19 +255,26 @@ void RunController::setLevel(const std::string& path) {
 
 void RunController::setPlots(const std::vector<model::Plot>& plots) {
   Private& run = *private_;
+  run.plots = plots;
   std::set<SeriesKey> keys;
+  std::vector<MemberKey> members;
   for (const model::Plot& plot : plots) {
-    for (const model::Series& series : plot.series) {
-      if (plot.kind != "sequence") {
-        keys.insert({.address = series.address, .source = series.source});
-      }
+    if (const std::optional<MemberKey> key = memberKeyOf(plot)) {
+      members.push_back(*key);
     }
+    for (const model::Series& series : seriesToRecord(plot, run.frame.network.get())) {
+      keys.insert({.address = series.address, .source = series.source});
+    }
+  }
+  if (std::exchange(run.settings.members, members) != members) {
+    run.configure();
   }
   if (std::ranges::equal(keys, run.settings.series)) {
     return;
   }
   const std::vector<SeriesKey> old = std::exchange(run.settings.series, {keys.begin(), keys.end()});
   run.configure();
+  run.kept.follow(run.outdated ? nullptr : run.frame.network.get(), run.settings.series);
   // An outdated run keeps its series as they were: the edit may have renamed what they name.
   if (run.worker) {
     run.series.keepOnly(run.settings.series);
@@ -235,7 +292,7 @@ void RunController::setBreakpoints(const std::vector<model::Breakpoint>& breakpo
 }
 
 void RunController::setUntil(std::optional<double> until) {
-  if (std::exchange(private_->settings.until, until) == until) {
+  if (private_->variant.test || std::exchange(private_->settings.until, until) == until) {
     return;
   }
   if (!private_->worker) {
@@ -252,7 +309,7 @@ void RunController::setPace(Pace pace) {
 void RunController::run() {
   if (state() == RunState::Finished || state() == RunState::Failed) {
     if (private_->journal.empty()) {
-      reset();
+      private_->forgetRun();
     } else {
       private_->post({.kind = Move::Kind::Seek});
     }
@@ -265,6 +322,25 @@ void RunController::step() { private_->postStarting({.kind = Move::Kind::Step});
 void RunController::stepRound() { private_->postStarting({.kind = Move::Kind::Round}); }
 
 void RunController::seek(Moment moment) { private_->postStarting({.kind = Move::Kind::Seek, .target = moment}); }
+
+void RunController::goTo(Moment moment) { private_->postStarting({.kind = Move::Kind::GoTo, .target = moment}); }
+
+void RunController::rerun(bool keepsPrevious) {
+  Private& run = *private_;
+  const Frame& frame = run.frame;
+  Moment target = frame.inStep || frame.cursor == Moment{} ? frame.cursor : endOfStep(frame.cursor.time);
+  if (!frame.network || frame.state == RunState::Finished || frame.state == RunState::Failed) {
+    target = endOfStep(never);
+  }
+  const Moment returning = run.returning.value_or(target);
+  if (!run.journal.empty()) {
+    run.carried = {frame.network, run.journal};
+  }
+  run.outdated = run.outdated && !keepsPrevious;
+  run.start();
+  goTo(returning);
+  run.returning = returning;
+}
 
 void RunController::pause() {
   if (state() == RunState::Running) {
@@ -280,6 +356,14 @@ void RunController::reset() {
   Private& run = *private_;
   run.stopWorker();
   run.filling.reset();
+  if (run.outdated && run.named == std::pair(run.frame.head, run.journal.size())) {
+    run.kept.forgetPrevious();
+  } else if (run.outdated && run.frame.head > Moment{}) {
+    run.kept.add(run.asKept({}, std::move(run.series)));
+  }
+  run.named.reset();
+  run.returning.reset();
+  run.carried = run.variant == RunVariant() ? run.standing : CarriedInput();
   run.unfilled.clear();
   run.outdated = false;
   run.frame = {};
@@ -296,6 +380,18 @@ void RunController::reset() {
 
 void RunController::inject(Input input) { private_->post({.kind = Move::Kind::Inject, .input = std::move(input)}); }
 
+void RunController::setInput(NetworkPtr network, std::vector<Input> inputs) {
+  private_->standing = {std::move(network), std::move(inputs)};
+  private_->carried = private_->standing;
+  private_->start();
+  seek({});
+}
+
+void RunController::forgetInput() {
+  private_->standing = {};
+  private_->carried = {};
+}
+
 RunState RunController::state() const {
   return private_->movesDone < private_->movesPosted ? RunState::Running : private_->frame.state;
 }
@@ -306,13 +402,26 @@ const Recording& RunController::series() const { return private_->series; }
 
 const std::vector<Input>& RunController::journal() const { return private_->journal; }
 
-std::unique_ptr<ReplayTask> RunController::startReplay(bool afresh, ReplayTask::Job job) {
+KeptRuns& RunController::kept() const { return private_->kept; }
+
+void RunController::keep(const QString& name) {
+  Private& run = *private_;
+  if (!run.frame.network) {
+    throw std::invalid_argument(tr("There is no run to keep.").toStdString());
+  }
+  run.kept.add(run.asKept(name, run.series));
+  run.named = {run.frame.head, run.journal.size()};
+  run.kept.follow(run.outdated ? nullptr : run.frame.network.get(), run.settings.series);
+}
+
+std::pair<std::shared_ptr<History>, Moment> RunController::replayed(bool afresh) const {
   const Private& run = *private_;
   if (run.history && !afresh) {
-    return std::make_unique<ReplayTask>(run.history, run.frame.head, std::move(job));
+    return {run.history, run.frame.head};
   }
-  return std::make_unique<ReplayTask>(std::make_shared<History>(run.source(), run.variant), endOfStep(never),
-                                      std::move(job));
+  const auto fresh = std::make_shared<History>(run.source(), run.variant);
+  fresh->startWith(run.carried);
+  return {fresh, endOfStep(never)};
 }
 
 } // namespace devs::gui

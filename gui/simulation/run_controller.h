@@ -2,8 +2,9 @@
 
 #include "model/model.h"
 #include "script/limits.h"
-#include "simulation/frame.h"
-#include "simulation/replay.h"
+#include "session/frame.h"
+#include "session/run_source.h"
+#include "simulation/replay_task.h"
 
 #include <QObject>
 
@@ -12,30 +13,12 @@
 #include <type_traits>
 
 namespace devs {
-class Library;
+class Recording;
 }
 
 namespace devs::gui {
 
-class Recording;
-
-/// What a run is made from, taken as it starts.
-struct RunSource {
-  std::shared_ptr<const model::Model> model{};
-  std::shared_ptr<const Library> library{};
-  script::Limits limits{};
-};
-
-/// Departures from the model as saved, such as those that reproduce one run of an experiment.
-struct RunVariant {
-  std::uint64_t replication = 0;
-  /// Each names a root parameter ("days") or a component's ("/door.period").
-  std::vector<model::Parameter> overrides{};
-  /// For the results alone: the run is the same.
-  double warmup = 0;
-
-  bool operator==(const RunVariant&) const = default;
-};
+class KeptRuns;
 
 struct Pace {
   enum class Kind : std::uint8_t { FullSpeed, RoundsPerSecond, SecondsPerUnit };
@@ -57,7 +40,7 @@ public:
   /// Resets the run. The variant holds until it is set again.
   void setVariant(RunVariant variant);
   [[nodiscard]] const RunVariant& variant() const;
-  /// The model was edited: the run stops, and going on starts a new one.
+  /// The model was edited: the run stops, and going on starts a new one, with the same input as far as it fits.
   void outdate();
   /// Whether the frame and the series come from a model that has since been edited. Show them as old, or not at all.
   [[nodiscard]] bool outdated() const;
@@ -78,6 +61,11 @@ public:
   /// Goes back, or ahead at full speed, to the last round that is not after `moment`. See `endOfStep`.
   /// Breakpoints hold only beyond the head.
   void seek(Moment moment);
+  /// The same, past any breakpoint.
+  void goTo(Moment moment);
+  /// After an edit: runs the model, with what was injected, to the moment that was shown, or to its end if that was.
+  /// With `keepsPrevious`, the outdated run does not take the place of the previous one.
+  void rerun(bool keepsPrevious = false);
 
   void pause();
   void stepBack();
@@ -85,6 +73,9 @@ public:
   void reset();
   /// Adds to the journal, discarding whatever was run beyond the cursor. `input` must be after the cursor.
   void inject(Input input);
+  /// Starts a new run with this journal, whose ports are those of `network`. It outlasts `reset`.
+  void setInput(NetworkPtr network, std::vector<Input> inputs);
+  void forgetInput();
 
   /// Running from the call of any move until its frame has come.
   [[nodiscard]] RunState state() const;
@@ -95,19 +86,24 @@ public:
   /// What the user injected, in order.
   [[nodiscard]] const std::vector<Input>& journal() const;
 
-  /// Calls `job(Replay&)` on another thread, and then `done` with its result on this one unless the task is gone.
-  /// The replay covers the run so far. If there is none, it covers a whole run of the model as it is now.
+  [[nodiscard]] KeptRuns& kept() const;
+  /// Keeps the run as far as it has gone, outdated or not. Throws std::invalid_argument as `KeptRuns::add` does.
+  void keep(const QString& name);
+
+  /// As `startReplay`, over the run so far. If there is none, it covers a whole run of the model as it is now.
   template <class Job, class Done> [[nodiscard]] std::unique_ptr<ReplayTask> replay(Job job, Done done) {
-    return startReplay(false, bind(std::move(job), std::move(done)));
+    auto [history, end] = replayed(false);
+    return startReplay(std::move(history), end, std::move(job), std::move(done));
   }
-  /// The same, always for a whole run of the model as it is now, with no journal.
+  /// The same, always for a whole run of the model as it is now, with the input that an edit left for it.
   template <class Job, class Done> [[nodiscard]] std::unique_ptr<ReplayTask> replayAfresh(Job job, Done done) {
-    return startReplay(true, bind(std::move(job), std::move(done)));
+    auto [history, end] = replayed(true);
+    return startReplay(std::move(history), end, std::move(job), std::move(done));
   }
 
 Q_SIGNALS:
   /// At most about 30 times a second, and once with an empty frame on a reset.
-  void frameReady(const devs::gui::Frame& frame);
+  void frameReady(const devs::Frame& frame);
   /// The past of newly plotted series has arrived.
   void seriesFilled();
   /// `state()`, `outdated()` or `variant()` changed.
@@ -118,15 +114,11 @@ Q_SIGNALS:
   void cleared();
   /// A run failed or a model was refused. `frame().failure` has the details.
   void failed();
+  /// Some of the last run's input does not fit the edited model.
+  void inputLeftOut(const std::vector<std::string>& reasons);
 
 private:
-  template <class Job, class Done> static ReplayTask::Job bind(Job job, Done done) {
-    return [job = std::move(job), done = std::move(done)](Replay& replay) -> std::function<void()> {
-      auto result = std::make_shared<std::invoke_result_t<const Job&, Replay&>>(job(replay));
-      return [done, result] { done(std::move(*result)); };
-    };
-  }
-  std::unique_ptr<ReplayTask> startReplay(bool afresh, ReplayTask::Job job);
+  [[nodiscard]] std::pair<std::shared_ptr<History>, Moment> replayed(bool afresh) const;
 
   struct Private;
   std::unique_ptr<Private> private_;

@@ -3,6 +3,7 @@
 #include "base/background.h"
 #include "script/interrupt.h"
 #include "script/stuck.h"
+#include "session/ticker.h"
 
 #include <algorithm>
 
@@ -60,6 +61,8 @@ void Worker::work(std::optional<StuckRound> inherited) {
   try {
     timeline_.emplace(history_, interrupt_, settings_.series);
     timeline_->setLevel(settings_.level);
+    timeline_->setMemberViews(settings_.members);
+    pending_.journal = history_->journal();
     if (inherited) {
       timeline_->inherit(std::move(inherited->failure), inherited->moment, inherited->head);
     }
@@ -129,6 +132,9 @@ void Worker::perform(const Move& move) {
   case Move::Kind::Seek:
     seek(move.target);
     break;
+  case Move::Kind::GoTo:
+    seek(move.target, false);
+    break;
   case Move::Kind::Inject:
     if (timeline_->inject(move.input)) {
       pending_.discardedAfter = std::min(cursor, pending_.discardedAfter.value_or(cursor));
@@ -148,8 +154,9 @@ void Worker::perform(const Move& move) {
 void Worker::run() {
   breakAfter_ = timeline_->cursor();
   timeline_->setBreakpoints(settings_.breakpoints, *breakAfter_, settings_.limits);
-  while (breathe() && !timeline_->atEnd() &&
-         (settings_.pace.kind == Pace::Kind::FullSpeed ? runAtFullSpeed() : runPaced())) {
+  bool paceChanged = true;
+  while (paceChanged && handleRequests() && !timeline_->atEnd()) {
+    paceChanged = settings_.pace.kind == Pace::Kind::FullSpeed ? runAtFullSpeed() : runPaced();
   }
   if (hit_) {
     showRound();
@@ -168,9 +175,10 @@ bool Worker::runAtFullSpeed() {
       // Watching every round would cost more than running it, so the wires' traffic comes from a few.
       timeline_->setWatched(true);
       const auto enough = WallClock::now() + sampledTime;
-      for (int round = 0; round < sampledRounds && !timeline_->atEnd() && WallClock::now() < enough &&
-                          timeline_->advance(nextRound(timeline_->simulator()));
-           ++round) {
+      for (int round = 0; round < sampledRounds && !timeline_->atEnd() && WallClock::now() < enough; ++round) {
+        if (!timeline_->advance(nextRound(timeline_->simulator()))) {
+          break;
+        }
       }
       timeline_->setWatched(false);
       report(true);
@@ -225,12 +233,14 @@ void Worker::stepTo(Moment target) {
   animationSeconds_ = std::min(rounds * secondsPerSteppedRound, secondsPerLongStep);
 }
 
-void Worker::seek(Moment target) {
+void Worker::seek(Moment target, bool heedsBreakpoints) {
   nextReport_ = WallClock::now() + quietSeek;
   timeline_->approach(target);
   if (target > timeline_->head()) {
-    breakAfter_ = timeline_->head();
-    timeline_->setBreakpoints(settings_.breakpoints, *breakAfter_, settings_.limits);
+    if (heedsBreakpoints) {
+      breakAfter_ = timeline_->head();
+      timeline_->setBreakpoints(settings_.breakpoints, *breakAfter_, settings_.limits);
+    }
   } else if (const Moment near = timeline_->shortlyBefore(target); near > timeline_->cursor()) {
     // Showing the round, and any further steps back, then have little to replay.
     if (!travel(near)) {
@@ -246,7 +256,7 @@ void Worker::seek(Moment target) {
 /// Which round is the last is known only on arrival, so the canvas gets to see it by running it again.
 void Worker::showRound() {
   const Moment round = timeline_->cursor();
-  if (round == Moment{} || !timeline_->isQuickToRevisit()) {
+  if (round.round == 0 || !timeline_->isQuickToRevisit()) {
     return;
   }
   const auto hit = std::exchange(hit_, std::nullopt);
@@ -267,7 +277,7 @@ void Worker::showRound() {
 /// Returns false if it stopped short. `goOn` is asked about 100 times a second.
 bool Worker::travel(Moment target, const std::function<bool()>& goOn) {
   const Ticker ticker(interrupt_);
-  while (breathe() && (!goOn || goOn())) {
+  while (handleRequests() && (!goOn || goOn())) {
     if (isReportDue()) {
       report(true);
     }
@@ -282,7 +292,7 @@ bool Worker::travel(Moment target, const std::function<bool()>& goOn) {
 /// Returns false if the move should end, or go on at another pace.
 bool Worker::sleepUntil(WallClock::time_point time) {
   const Pace pace = settings_.pace;
-  while (breathe() && settings_.pace == pace) {
+  while (handleRequests() && settings_.pace == pace) {
     if (unreported_ && isReportDue()) {
       report(true);
     }
@@ -299,7 +309,7 @@ bool Worker::sleepUntil(WallClock::time_point time) {
 }
 
 /// Attends to the window between two stretches of a move, and returns whether the move may go on.
-bool Worker::breathe() {
+bool Worker::handleRequests() {
   interrupt_ = false;
   if (auto hit = timeline_->hit()) {
     hit_ = std::move(hit);
@@ -330,6 +340,9 @@ void Worker::applySettings() {
   timeline_->setLevel(settings_.level);
   if (settings_.series != old.series) {
     timeline_->setSeries(settings_.series);
+  }
+  if (settings_.members != old.members) {
+    timeline_->setMemberViews(settings_.members);
   }
   if (settings_.until != old.until && !timeline_->setUntil(settings_.until)) {
     pending_.outdated = true;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "simulation/timeline.h"
+#include "session/timeline.h"
+#include "simulation/run_controller.h"
 
 #include <condition_variable>
 #include <deque>
@@ -10,7 +11,7 @@ namespace devs::gui {
 
 /// Something to do with the cursor.
 struct Move {
-  enum class Kind : std::uint8_t { Run, Pause, Step, Round, StepBack, RoundBack, Seek, Inject };
+  enum class Kind : std::uint8_t { Run, Pause, Step, Round, StepBack, RoundBack, Seek, GoTo, Inject };
 
   Kind kind = Kind::Pause;
   Moment target{};
@@ -23,6 +24,7 @@ struct Move {
 struct WorkerSettings {
   std::string level = "/";
   std::vector<SeriesKey> series{};
+  std::vector<MemberKey> members{};
   /// Only those that are enabled.
   std::vector<model::Breakpoint> breakpoints{};
   std::optional<double> until{};
@@ -79,11 +81,11 @@ private:
   bool runAtFullSpeed();
   bool runPaced();
   void stepTo(Moment target);
-  void seek(Moment target);
+  void seek(Moment target, bool heedsBreakpoints = true);
   void showRound();
   bool travel(Moment target, const std::function<bool()>& goOn = {});
   bool sleepUntil(WallClock::time_point time);
-  bool breathe();
+  bool handleRequests();
   [[nodiscard]] bool isOvertaken() const;
   void applySettings();
   [[nodiscard]] bool isReportDue();

@@ -1,8 +1,12 @@
 #include "theme/theme.h"
 
+#include "theme/cell_delegate.h"
+
+#include <QAbstractItemView>
 #include <QApplication>
 #include <QFile>
 #include <QFontDatabase>
+#include <QLineEdit>
 #include <QPalette>
 #include <QProxyStyle>
 
@@ -33,6 +37,20 @@ static_assert(swatches.size() == static_cast<std::size_t>(Role::Message) + 1);
 class FlatStyle : public QProxyStyle {
 public:
   FlatStyle() : QProxyStyle(QStringLiteral("Fusion")) {}
+
+  using QProxyStyle::polish;
+  void polish(QWidget* widget) override {
+    QProxyStyle::polish(widget);
+    // Qt would cut what is pasted at 32,767 characters.
+    if (auto* line = qobject_cast<QLineEdit*>(widget); line != nullptr && line->maxLength() == SHRT_MAX) {
+      line->setMaxLength(std::numeric_limits<int>::max());
+    }
+    auto* view = qobject_cast<QAbstractItemView*>(widget);
+    if (const QAbstractItemDelegate* delegate = view != nullptr ? view->itemDelegate() : nullptr;
+        delegate != nullptr && typeid(*delegate) == typeid(QStyledItemDelegate)) {
+      view->setItemDelegate(new CellDelegate(view));
+    }
+  }
 
   int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                 QStyleHintReturn* result) const override {
@@ -107,7 +125,8 @@ Theme& Theme::instance() {
 
 void Theme::apply(Choice choice) {
   static const Scheme desktop = takeOverFromDesktop();
-  scheme_ = choice == Choice::System ? desktop : choice == Choice::Dark ? Scheme::Dark : Scheme::Light;
+  const Scheme chosen = choice == Choice::Dark ? Scheme::Dark : Scheme::Light;
+  scheme_ = choice == Choice::System ? desktop : chosen;
   QApplication::setPalette(currentPalette());
   qApp->setStyleSheet(currentStyleSheet(scheme_));
   Q_EMIT changed();
@@ -123,7 +142,13 @@ QColor seriesColor(int index, Scheme scheme) {
                                              0x7c4ddb, 0x6b8e12, 0x0e9ad0, 0x8c5a3c};
   static constexpr std::array<QRgb, 8> dark{0x6ea2ff, 0xfba34c, 0x2dd4bf, 0xf777a8,
                                             0xb79bff, 0xb0d652, 0x67d4fa, 0xd2a07e};
-  return {(scheme == Scheme::Dark ? dark : light)[static_cast<std::size_t>(index) % light.size()]};
+  const bool isDark = scheme == Scheme::Dark;
+  if (index < std::ssize(light)) {
+    return {(isDark ? dark : light).at(static_cast<std::size_t>(index))};
+  }
+  // The golden angle keeps each hue far from the last few.
+  constexpr int goldenAngle = 137;
+  return QColor::fromHsl(index * goldenAngle % 360, 130, (isDark ? 150 : 70) + index % 3 * 35);
 }
 
 QFont codeFont() {

@@ -64,7 +64,7 @@ private:
 
 /// Exports for print ask for Scheme::Light.
 QColor color(Role role, Scheme scheme = Theme::instance().scheme());
-/// Colours that are easy to tell apart. They repeat after the eighth.
+/// Colours that differ. The first eight are the easiest to tell apart.
 QColor seriesColor(int index, Scheme scheme = Theme::instance().scheme());
 QFont codeFont();
 

@@ -7,6 +7,7 @@ devs_add_folder_library(window PUBLIC
   devs_panels
   devs_parameters
   devs_plots
+  devs_report
   devs_scripting
   devs_results
   devs_simulation

@@ -21,7 +21,11 @@ void addCanvas(Workbench& workbench) {
   canvas::Canvas* view = &pane->canvas();
   RunController* run = &workbench.run();
   const auto showCurrent = [view, run](const Frame& frame) {
-    run->outdated() ? view->showFrame({}) : view->showFrame(frame);
+    if (run->outdated()) {
+      view->showFrame({});
+    } else {
+      view->showFrame(frame);
+    }
   };
   QObject::connect(run, &RunController::frameReady, view, showCurrent);
   QObject::connect(run, &RunController::cleared, view, [view] { view->showFrame({}); });

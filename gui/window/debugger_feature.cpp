@@ -9,6 +9,10 @@
 #include "window/features.h"
 #include "window/workbench.h"
 
+#include "debugger/cause_view.h"
+#include "debugger/input_dialog.h"
+#include "document/files.h"
+
 #include <QAction>
 #include <QApplication>
 #include <QDockWidget>
@@ -52,6 +56,7 @@ QAction* addDebuggerAction(Workbench& workbench, Menu menu, const char* name, co
 void addRunExports(Workbench& workbench, const EventLog& log) {
   auto* exporter = new Exporter(workbench.run(), workbench.document(), workbench.dialogs());
   workbench.statusBar().insertPermanentWidget(0, exporter);
+  workbench.files().addQuitGuard([exporter] { return exporter->mayAbandon(); });
   QObject::connect(exporter, &Exporter::notice, exporter, [&workbench](const QString& text) {
     workbench.statusBar().showMessage(text, debuggerNoticeMilliseconds);
   });
@@ -65,6 +70,8 @@ void addRunExports(Workbench& workbench, const EventLog& log) {
                     });
   addDebuggerAction(workbench, Menu::Export, "exportTable", "Export Ta&ble of Variables…", {},
                     [exporter] { exporter->exportTable(); });
+  addDebuggerAction(workbench, Menu::Export, "exportJobLog", "Export &Job Log…", {},
+                    [exporter] { exporter->exportCsv({.ofJobs = true}, Exporter::tr("Export Job Log"), "jobs"); });
 
   QAction* journal = addDebuggerAction(workbench, Menu::Debug, "saveJournal", "Save &Journal…", {},
                                        [exporter] { exporter->saveJournal(); });
@@ -74,15 +81,36 @@ void addRunExports(Workbench& workbench, const EventLog& log) {
                    [journal, &run] { journal->setEnabled(run.frame().network && !run.journal().empty()); });
 }
 
-void openInjectDialog(Workbench& workbench) {
-  RunController& run = workbench.run();
+/// Has the model built, and the run stand still.
+void prepareForInput(RunController& run) {
   if (run.state() == RunState::Running) {
     run.pause();
   } else if (!run.frame().network || run.outdated()) {
     run.seek({});
   }
-  auto* dialog = new InjectDialog(run, workbench.focus(), workbench.dialogs(), &workbench.window());
-  dialog->open();
+}
+
+void addInputCommands(Workbench& workbench) {
+  RunController& run = workbench.run();
+  workbench.menu(Menu::Debug).addSeparator();
+  addDebuggerAction(workbench, Menu::Debug, "inject", "&Inject a Value…", Qt::CTRL | Qt::SHIFT | Qt::Key_I, [&] {
+    prepareForInput(run);
+    (new InjectDialog(run, workbench.focus(), workbench.dialogs(), &workbench.window()))->open();
+  });
+  addDebuggerAction(workbench, Menu::Debug, "editInput", "I&nput of the Run…", {}, [&] {
+    prepareForInput(run);
+    (new InputDialog(run,
+                     workbench.focus().selectedComponent() != nullptr ? workbench.focus().selectedPath()
+                                                                      : workbench.focus().path(),
+                     workbench.dialogs(), &workbench.window()))
+        ->open();
+  });
+  QObject::connect(&workbench.document(), &Document::wasReset, &run, &RunController::forgetInput);
+  QObject::connect(&run, &RunController::inputLeftOut, &run, [&](const std::vector<std::string>& reasons) {
+    const QString more = reasons.size() > 1 ? LogPanel::tr(", as was that to %1 more").arg(reasons.size() - 1) : "";
+    workbench.statusBar().showMessage(
+        LogPanel::tr("After the edit, %1%2.").arg(QString::fromStdString(reasons.front()), more));
+  });
 }
 
 } // namespace
@@ -90,9 +118,16 @@ void openInjectDialog(Workbench& workbench) {
 void addDebugger(Workbench& workbench) {
   RunController& run = workbench.run();
   Focus& focus = workbench.focus();
-  workbench.addInspectorSection(LogPanel::tr("At this moment"), new MomentInspector(run, focus));
+  auto* moment = new MomentInspector(run, focus);
+  workbench.addInspectorSection(LogPanel::tr("At this moment"), moment);
 
-  auto* log = new LogPanel(run, focus);
+  auto* causes = new CauseView(run);
+  QDockWidget* causesDock = workbench.addDock("why", LogPanel::tr("Why?"), causes, DockPlace::Aside);
+  QObject::connect(moment, &MomentInspector::variableQuestioned, causes, &CauseView::explainValue);
+  QObject::connect(moment, &MomentInspector::variableQuestioned, causes,
+                   [&workbench, causesDock] { workbench.showDock(causesDock); });
+  auto* log = new LogPanel(run, focus, *causes);
+  QObject::connect(log, &LogPanel::explained, log, [&workbench, causesDock] { workbench.showDock(causesDock); });
   QDockWidget* logDock = workbench.addDock("log", LogPanel::tr("Log"), log, DockPlace::Results);
   QObject::connect(logDock, &QDockWidget::visibilityChanged, &log->log(), &EventLog::setActive);
 
@@ -113,9 +148,7 @@ void addDebugger(Workbench& workbench) {
     workbench.showDock(logDock);
     log->explainSelected();
   });
-  workbench.menu(Menu::Debug).addSeparator();
-  addDebuggerAction(workbench, Menu::Debug, "inject", "&Inject a Value…", Qt::CTRL | Qt::SHIFT | Qt::Key_I,
-                    [&workbench] { openInjectDialog(workbench); });
+  addInputCommands(workbench);
   addRunExports(workbench, log->log());
 }
 

@@ -97,7 +97,7 @@ void Docks::resetLayout() {
     if (const auto [first, isNew] = firsts.try_emplace(areaOf(place), dock); !isNew) {
       window_.tabifyDockWidget(first->second, dock);
     }
-    dock->setVisible(place != DockPlace::Editor);
+    dock->setVisible(place != DockPlace::Editor && place != DockPlace::Aside);
   }
   for (const auto& [area, first] : firsts) {
     first->raise();
@@ -133,7 +133,8 @@ void Docks::fitSharedColumn(QDockWidget* front) {
   }
   const DockPlace place = std::ranges::find(entries_, front, &Entry::dock)->place;
   const bool editing = place == DockPlace::Editor;
-  if ((editing || place == DockPlace::Library) && std::exchange(editing_, editing) != editing) {
+  if ((editing || place == DockPlace::Library || place == DockPlace::Aside) &&
+      std::exchange(editing_, editing) != editing) {
     const int fresh = editing ? window_.width() * 38 / 100 : libraryWidth;
     const int wanted = otherWidth_ != 0 ? otherWidth_ : fresh;
     otherWidth_ = front->width();

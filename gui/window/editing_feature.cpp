@@ -10,6 +10,12 @@
 #include "window/new_type.h"
 #include "window/workbench.h"
 
+#include "canvas/editor.h"
+#include "editing/references.h"
+#include "editing/remove.h"
+#include "editing/streams.h"
+#include "simulation/run_controller.h"
+
 #include <QAbstractScrollArea>
 #include <QAction>
 #include <QApplication>
@@ -46,6 +52,7 @@ public:
     connect(&focus_, &Focus::selectionChanged, this, &Self::enable);
     connect(&focus_, &Focus::levelChanged, this, &Self::enable);
     connect(&document_, &Document::changed, this, &Self::enable);
+    connect(&document_, &Document::wasReset, this, [this] { lastCut_.reset(); });
     enable();
 
     // The log, tables and text views copy their own contents, but do not claim the keys as a text field does.
@@ -57,6 +64,16 @@ public:
 
 private:
   using Ids = std::vector<model::Id>;
+  struct LastCut {
+    std::shared_ptr<const model::Model> before;
+    std::shared_ptr<const model::Model> after{};
+    QString clipboard;
+    /// Of the components, in the order in which they are pasted.
+    std::vector<std::string> paths{};
+    /// The type that they were in, and the first of them.
+    std::string level{};
+    model::Id first = 0;
+  };
 
   QAction* add(Menu menu, const QString& name, const QString& text, const QKeySequence& keys, const QString& iconName,
                void (SelectionCommands::*command)()) {
@@ -70,16 +87,17 @@ private:
     const std::unordered_set<model::Id> selected(focus_.selection().begin(), focus_.selection().end());
     const auto isSelected = [&](const auto& item) { return selected.contains(item.id); };
     const bool hasComponents = level != nullptr && std::ranges::any_of(level->components, isSelected);
+    const bool hasPhases = focus_.isInDiagram() && std::ranges::any_of(level->diagram->phases, isSelected);
     const bool hasNotes = level != nullptr && std::ranges::any_of(level->notes, isSelected);
     for (QAction* action : {cut_, copy_, duplicate_}) {
-      action->setEnabled(hasComponents || hasNotes);
+      action->setEnabled(hasComponents || hasPhases || hasNotes);
     }
     paste_->setEnabled(level != nullptr);
     group_->setEnabled(hasComponents);
 
     const model::Component* component = focus_.selectedComponent();
     const model::Type* type = component != nullptr ? document_.model().findType(component->type) : nullptr;
-    ungroup_->setEnabled(type != nullptr && !type->script);
+    ungroup_->setEnabled(type != nullptr && type->isCoupled());
     unique_->setEnabled(type != nullptr && useCount(document_.model(), type->name) > 1);
   }
 
@@ -113,15 +131,64 @@ private:
 
   void cut() {
     copy();
+    LastCut cut{.before = document_.snapshot(), .clipboard = QGuiApplication::clipboard()->text()};
+    const model::Model copied = selectionAsModel().value();
+    for (const model::Component& component : copied.findType(copied.root)->components) {
+      cut.paths.push_back(focus_.pathOf(component.name));
+      cut.first = cut.first != 0 ? cut.first : component.id;
+    }
+    cut.level = focus_.typeName();
     change(tr("Cut"), [&](model::Model& draft, const std::string& level) {
-      removeItems(typeNamed(draft, level), focus_.selection());
+      removeItems(draft, level, focus_.selection());
       return Ids();
     });
+    cut.after = document_.snapshot();
+    lastCut_ = std::move(cut);
+  }
+
+  /// Cutting and pasting is a move, so the random streams follow it. So do plots, breakpoints and the experiment,
+  /// unless they were edited between.
+  void restoreWhatWasCut(const LastCut& cut, model::Model& draft, const std::string& level, const Ids& pasted) const {
+    const std::unordered_set<model::Id> isPasted(pasted.begin(), pasted.end());
+    std::map<std::string, std::string> moved;
+    for (const model::Component& component : typeNamed(draft, level).components) {
+      if (isPasted.contains(component.id) && moved.size() < cut.paths.size()) {
+        moved.emplace(cut.paths[moved.size()], focus_.pathOf(component.name));
+      }
+    }
+    // An undo may have brought the originals back, which then keep what is theirs.
+    const model::Type* origin = draft.findType(cut.level);
+    const bool isBack =
+        origin != nullptr && std::ranges::count(origin->components, cut.first, &model::Component::id) > 0;
+    if (moved.contains("") || focus_.path().empty() || isBack) {
+      return;
+    }
+    if (!restoreStreams(draft, *cut.before, moved)) {
+      constexpr int milliseconds = 10'000;
+      workbench_.statusBar().showMessage(
+          tr("Several components share this level, so what was moved draws other random numbers"), milliseconds);
+    }
+    const model::Model& after = *cut.after;
+    if (draft.plots == after.plots && draft.breakpoints == after.breakpoints && draft.experiment == after.experiment) {
+      restoreReferences(draft, *cut.before, moved);
+    }
+  }
+
+  /// For an edit that leaves the run as it was: takes the new model to the moment that was being debugged.
+  bool rearrange(const QString& label, const std::function<Ids(model::Model&, const std::string& level)>& edit) {
+    RunController& run = workbench_.run();
+    const bool isDebugging = run.frame().network && !run.outdated() && run.state() != RunState::Running;
+    const bool changed = change(label, edit);
+    if (changed && isDebugging) {
+      run.rerun(true);
+    }
+    return changed;
   }
 
   void paste() {
     try {
-      insert(tr("Paste"), model::readModel(QGuiApplication::clipboard()->text().toStdString()));
+      insert(tr("Paste"), model::readModel(QGuiApplication::clipboard()->text().toStdString()),
+             std::exchange(lastCut_, {}));
     } catch (const model::FormatError&) {
       constexpr int milliseconds = 5000;
       workbench_.statusBar().showMessage(tr("The clipboard holds no components"), milliseconds);
@@ -134,15 +201,23 @@ private:
     }
   }
 
-  void insert(const QString& label, const model::Model& copied) {
+  void insert(const QString& label, const model::Model& copied, const std::optional<LastCut>& cut = {}) {
     change(label, [&](model::Model& draft, const std::string& level) {
-      return pasteItems(draft, level, copied, freeOffset(typeNamed(draft, level), copied));
+      const auto sizeOf = [&](const model::Component& component) {
+        const QRectF box = canvas::looseNode(component, canvas::faceOf(document_, *focus_.level(), component)).box;
+        return model::Point{box.width(), box.height()};
+      };
+      Ids pasted = pasteItems(draft, level, copied, freeOffset(typeNamed(draft, level), copied, sizeOf));
+      if (cut && cut->clipboard == QGuiApplication::clipboard()->text()) {
+        restoreWhatWasCut(*cut, draft, level, pasted);
+      }
+      return pasted;
     });
   }
 
   void groupSelection() {
     if (const auto name = askNewTypeName(workbench_, tr("Group"), "Group")) {
-      change(tr("Group"), [&](model::Model& draft, const std::string& level) {
+      rearrange(tr("Group"), [&](model::Model& draft, const std::string& level) {
         return Ids{group(draft, level, focus_.selection(), *name)};
       });
     }
@@ -150,7 +225,7 @@ private:
 
   void ungroupSelection() {
     QStringList notices;
-    const bool changed = change(tr("Ungroup"), [&](model::Model& draft, const std::string& level) {
+    const bool changed = rearrange(tr("Ungroup"), [&](model::Model& draft, const std::string& level) {
       const Ungrouped result = ungroup(draft, level, focus_.selection().front());
       std::ranges::transform(result.notices, std::back_inserter(notices), &QString::fromStdString);
       return result.items;
@@ -167,6 +242,7 @@ private:
     });
   }
 
+  std::optional<LastCut> lastCut_;
   Workbench& workbench_;
   Document& document_;
   Focus& focus_;

@@ -15,10 +15,12 @@ void addPlots(Workbench& workbench);
 void addDebugger(Workbench& workbench);
 void addCanvas(Workbench& workbench);
 void addResults(Workbench& workbench);
+void addComparing(Workbench& workbench);
 void addProblems(Workbench& workbench);
 void addScripting(Workbench& workbench);
 void addExperiment(Workbench& workbench);
 void addTypeCommands(Workbench& workbench);
+void addLibraries(Workbench& workbench);
 void addPreferences(Workbench& workbench);
 void addHelp(Workbench& workbench);
 

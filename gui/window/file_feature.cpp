@@ -1,4 +1,5 @@
 #include "document/files.h"
+#include "document/model_file.h"
 #include "window/features.h"
 #include "window/workbench.h"
 
@@ -32,8 +33,25 @@ void addRecentFiles(QMenu& fileMenu, Files& files) {
 void addExamples(QMenu& fileMenu, Files& files) {
   QMenu* menu = fileMenu.addMenu(Files::tr("Open E&xample"));
   menu->setObjectName("examples");
+  QMenu* atomics = menu->addMenu(Files::tr("&Scripts and State Diagrams"));
+  QMenu* queues = menu->addMenu(Files::tr("&Queues and Operations"));
+  QMenu* signalling = menu->addMenu(Files::tr("&Continuous and Hybrid"));
+  QMenu* arrays = menu->addMenu(Files::tr("&Arrays and Networks"));
+  const auto menuFor = [&](const QByteArray& model) {
+    for (const auto& [mark, group] : {std::pair("\"queueing.Station", queues),
+                                      {"\"signal.", signalling},
+                                      {"\"count\":", arrays},
+                                      {"\"queueing.Stock", queues},
+                                      {"\"queueing.Pool", queues}}) {
+      if (model.contains(mark)) {
+        return group;
+      }
+    }
+    return atomics;
+  };
   for (const QFileInfo& example : QDir(":/examples").entryInfoList(QDir::Files, QDir::Name)) {
-    menu->addAction(example.baseName(), &files, [&files, path = example.filePath()] { files.openCopy(path); })
+    menuFor(readModelBytes(example.filePath()))
+        ->addAction(example.baseName(), &files, [&files, path = example.filePath()] { files.openCopy(path); })
         ->setObjectName("example-" + example.baseName());
   }
 }
@@ -59,6 +77,7 @@ void addFileCommands(Workbench& workbench) {
   menu.addSeparator();
   add("save", "&Save", QKeySequence::Save, "save", &Files::save);
   add("saveAs", "Save &As…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, {}, &Files::saveAs);
+  add("reload", "Re&load", {}, {}, &Files::reload);
   menu.addMenu(&workbench.menu(Menu::Export));
   menu.addSeparator();
   add("quit", "&Quit", Qt::CTRL | Qt::Key_Q, {}, [&workbench] { workbench.window().close(); });

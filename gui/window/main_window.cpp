@@ -17,7 +17,7 @@ namespace {
 
 QString droppedModel(const QDropEvent& event) {
   const QString path = event.mimeData()->urls().value(0).toLocalFile();
-  return path.endsWith(".json", Qt::CaseInsensitive) ? path : QString();
+  return path.endsWith(".json", Qt::CaseInsensitive) || path.endsWith(".pdm", Qt::CaseInsensitive) ? path : QString();
 }
 
 } // namespace
@@ -44,7 +44,7 @@ void MainWindow::finishTyping() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  event->setAccepted(files_.mayDiscard());
+  event->setAccepted(files_.mayQuit());
   if (event->isAccepted()) {
     Q_EMIT closing();
   }

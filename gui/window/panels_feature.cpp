@@ -2,7 +2,6 @@
 #include "document/document.h"
 #include "document/focus.h"
 #include "editing/types.h"
-#include "editing/user_library.h"
 #include "panels/inspector.h"
 #include "panels/model_tree.h"
 #include "panels/palette.h"
@@ -12,8 +11,9 @@
 #include "window/new_type.h"
 #include "window/workbench.h"
 
+#include "window/library_feature.h"
+
 #include <QDockWidget>
-#include <QFileSystemWatcher>
 #include <QMainWindow>
 #include <QMenu>
 #include <QStatusBar>
@@ -24,44 +24,15 @@
 namespace devs::gui {
 namespace {
 
-void saveToUserLibrary(Workbench& workbench, const std::string& type) {
-  const QString title = Palette::tr("Save to My Library");
-  const QString name = QString::fromStdString(type);
-  try {
-    const UserLibrary library;
-    if (library.contains(type) && workbench.dialogs().ask(title, Palette::tr("Replace “%1” in your library?").arg(name),
-                                                          {Palette::tr("Replace"), Palette::tr("Cancel")}) != 0) {
-      return;
-    }
-    library.save(workbench.document().model(), type);
-    workbench.statusBar().showMessage(Palette::tr("%1 is in your library").arg(name), 8000);
-  } catch (const std::exception& error) {
-    workbench.dialogs().showError(title, error.what());
-  }
-}
-
-void removeFromUserLibrary(Workbench& workbench, const std::string& type) {
-  const QString title = Palette::tr("Remove from My Library");
-  const QString question = Palette::tr("Remove “%1” from your library? Models that use it keep their own copies.");
-  try {
-    if (workbench.dialogs().ask(title, question.arg(QString::fromStdString(type)),
-                                {Palette::tr("Remove"), Palette::tr("Cancel")}) == 0) {
-      UserLibrary().remove(type);
-    }
-  } catch (const std::exception& error) {
-    workbench.dialogs().showError(title, error.what());
-  }
-}
-
 void offerPaletteMenu(Workbench& workbench, const std::string& type, const QPoint& position) {
   Document& document = workbench.document();
   QMenu menu(&workbench.window());
   menu.addAction(Palette::tr("&Add to the Canvas"), [&] { workbench.focus().requestComponent(type); });
   if (type.starts_with('/')) {
-    menu.addAction(Palette::tr("&Remove from My Library…"), [&] { removeFromUserLibrary(workbench, type.substr(1)); });
+    addSavedTypeCommands(workbench, menu, type);
   } else if (document.model().findType(type) != nullptr) {
     menu.addAction(Palette::tr("&Edit"), [&] { workbench.focus().revealItem(type, 0); });
-    menu.addAction(Palette::tr("&Save to My Library"), [&] { saveToUserLibrary(workbench, type); });
+    menu.addAction(Palette::tr("&Save to Library"), [&] { saveToLibrary(workbench, type); });
     QAction* remove = menu.addAction(Palette::tr("&Delete Type"), [&] {
       document.edit(Palette::tr("Delete Type"), [&](model::Model& model) {
         std::erase_if(model.types, [&](const model::Type& each) { return each.name == type; });
@@ -74,7 +45,9 @@ void offerPaletteMenu(Workbench& workbench, const std::string& type, const QPoin
 
 void removeUnusedTypes(model::Model& model) {
   std::unordered_set<std::string> used;
-  for (const model::Type* type : typesWithin(model, {&model.root, 1})) {
+  std::vector<std::string> tops{model.root};
+  std::ranges::transform(model.tests, std::back_inserter(tops), &model::Test::type);
+  for (const model::Type* type : typesWithin(model, tops)) {
     used.insert(type->name);
   }
   std::erase_if(model.types, [&](const model::Type& type) { return !used.empty() && !used.contains(type.name); });
@@ -85,8 +58,6 @@ void addPalettePanel(Workbench& workbench) {
   QDockWidget* dock = workbench.addDock("palette", Palette::tr("Palette"), palette, DockPlace::Library);
   QObject::connect(palette, &Palette::menuRequested, palette,
                    [&workbench](const std::string& type, const QPoint& at) { offerPaletteMenu(workbench, type, at); });
-  auto* watcher = new QFileSystemWatcher({UserLibrary().folder()}, palette);
-  QObject::connect(watcher, &QFileSystemWatcher::directoryChanged, palette, &Palette::refill);
 
   QAction* search = workbench.addAction(Menu::View, "searchPalette", Palette::tr("Search the Pa&lette"),
                                         Qt::CTRL | Qt::Key_P, "search");
@@ -126,9 +97,13 @@ void addProblems(Workbench& workbench) {
   QObject::connect(summary, &QToolButton::clicked, dock, [&workbench, dock] { workbench.showDock(dock); });
   const auto show = [summary](int errors, int warnings) {
     summary->setText(countInWords(errors, warnings));
-    summary->setIcon(errors > 0     ? icon("error", Role::Error)
-                     : warnings > 0 ? icon("warning", Role::Warning)
-                                    : icon("ok", Role::Success));
+    if (errors > 0) {
+      summary->setIcon(icon("error", Role::Error));
+    } else if (warnings > 0) {
+      summary->setIcon(icon("warning", Role::Warning));
+    } else {
+      summary->setIcon(icon("ok", Role::Success));
+    }
   };
   QObject::connect(problems, &Problems::counted, summary, show);
   show(0, 0);
@@ -141,7 +116,8 @@ Inspector& addPanels(Workbench& workbench) {
   QDockWidget* dock = workbench.addDock("inspector", Inspector::tr("Inspector"), inspector, DockPlace::Details);
   QObject::connect(&workbench.focus(), &Focus::renameRequested, inspector, [&workbench, dock, inspector] {
     workbench.showDock(dock);
-    inspector->startTyping("componentName");
+    const bool isDrawn = workbench.focus().isInDiagram();
+    inspector->startTyping(isDrawn ? "hold" : "componentName", isDrawn ? "guard" : "");
   });
   return *inspector;
 }
@@ -149,10 +125,6 @@ Inspector& addPanels(Workbench& workbench) {
 void addTypeCommands(Workbench& workbench) {
   Focus& focus = workbench.focus();
   Document& document = workbench.document();
-  const auto typeAtHand = [&focus, &document] {
-    const model::Component* component = focus.selectedComponent();
-    return component != nullptr ? document.model().findType(component->type) : focus.level();
-  };
   workbench.menu(Menu::Model).addSeparator();
   QAction* create = workbench.addAction(Menu::Model, "newCoupledType", Palette::tr("New &Coupled Type…"));
   QObject::connect(create, &QAction::triggered, create, [&workbench, &focus] {
@@ -164,14 +136,6 @@ void addTypeCommands(Workbench& workbench) {
       }
     }
   });
-  QAction* save = workbench.addAction(Menu::Model, "saveToLibrary", Palette::tr("Save Type to My &Library"));
-  QObject::connect(save, &QAction::triggered, save,
-                   [&workbench, typeAtHand] { saveToUserLibrary(workbench, std::string(typeAtHand()->name)); });
-  const auto enable = [save, typeAtHand] { save->setEnabled(typeAtHand() != nullptr); };
-  QObject::connect(&focus, &Focus::selectionChanged, save, enable);
-  QObject::connect(&focus, &Focus::levelChanged, save, enable);
-  QObject::connect(&document, &Document::changed, save, enable);
-
   QAction* prune = workbench.addAction(Menu::Model, "deleteUnusedTypes", Palette::tr("Delete Unused Types"));
   QObject::connect(prune, &QAction::triggered, prune, [&workbench, &document] {
     if (!document.edit(Palette::tr("Delete Unused Types"), removeUnusedTypes)) {

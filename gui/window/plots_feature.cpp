@@ -15,6 +15,8 @@ void addPlots(Workbench& workbench) {
   QMenu* menu = workbench.menu(Menu::View).addMenu(QObject::tr("Plot&s"));
   menu->addActions(panel->actions());
   QObject::connect(menu, &QMenu::triggered, panel, [&workbench, dock] { workbench.showDock(dock); });
+  QAction* figure = workbench.addAction(Menu::Export, "exportFigure", QObject::tr("Fi&gure…"));
+  QObject::connect(figure, &QAction::triggered, panel, [panel] { panel->exportFigure(); });
 
   auto* picker = new SeriesPicker(workbench.document(), workbench.focus(), workbench.run());
   workbench.addInspectorSection(QObject::tr("Plot"), picker);

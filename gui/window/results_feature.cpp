@@ -13,7 +13,13 @@ void addResults(Workbench& workbench) {
   workbench.addDock("resultsDock", "Results", panel, DockPlace::Results);
   workbench.menu(Menu::Export).addAction(&panel->exportAction());
   QObject::connect(panel, &ResultsPanel::componentChosen, &workbench.focus(), &Focus::revealPath);
-  QObject::connect(&workbench.document(), &Document::wasReset, panel, [panel] { panel->setWarmup(0); });
+  Document& document = workbench.document();
+  const auto showWarmup = [&document, panel] { panel->setWarmup(document.model().simulation.warmup); };
+  QObject::connect(&document, &Document::wasReset, panel, showWarmup);
+  QObject::connect(&document, &Document::changed, panel, showWarmup);
+  QObject::connect(panel, &ResultsPanel::warmupEdited, &document, [&document](std::optional<double> warmup) {
+    document.edit(ResultsPanel::tr("Set Warm-up"), [&](model::Model& model) { model.simulation.warmup = warmup; });
+  });
 }
 
 } // namespace devs::gui

@@ -9,6 +9,8 @@
 #include "window/features.h"
 #include "window/workbench.h"
 
+#include "simulation/kept_runs.h"
+
 #include <QAction>
 #include <QLabel>
 #include <QMainWindow>
@@ -40,6 +42,7 @@ void feedRun(RunController& run, Document& document, Focus& focus) {
   });
   QObject::connect(&document, &Document::wasReset, &run, [&] {
     run.setVariant({});
+    run.kept().clear();
     run.setPlots(document.model().plots);
     run.setBreakpoints(document.model().breakpoints);
   });
@@ -48,11 +51,11 @@ void feedRun(RunController& run, Document& document, Focus& focus) {
 
 /// Asks until `accept` takes an amount, or the user cancels. It refuses one by throwing std::invalid_argument.
 void askAmount(Dialogs& dialogs, const QString& title, const QString& label, QString typed,
-               const std::function<void(double)>& accept) {
+               const std::function<void(double)>& accept, const Calendar& calendar = {}) {
   QString prompt = label;
   while (const auto answer = dialogs.askText(title, prompt, typed)) {
     try {
-      accept(readTypedAmount(*answer));
+      accept(readTypedAmount(*answer, calendar));
       return;
     } catch (const std::invalid_argument& error) {
       typed = *answer;
@@ -65,19 +68,21 @@ void goToTime(Workbench& workbench) {
   RunController& run = workbench.run();
   const auto tick = workbench.document().model().simulation.resolution;
   const Resolution resolution = (tick ? Resolution::of(*tick) : std::nullopt).value_or(Resolution());
-  askAmount(workbench.dialogs(), RunController::tr("Go to Time"),
-            RunController::tr("Run ahead, or go back, to the end of the step at this time:"), {},
-            [&](double time) { run.seek(endOfStep(resolution.ticks(time))); });
+  askAmount(
+      workbench.dialogs(), RunController::tr("Go to Time"),
+      RunController::tr("Run ahead, or go back, to the end of the step at this time:"), {},
+      [&](double time) { run.seek(endOfStep(resolution.ticks(time))); },
+      workbench.document().model().simulation.calendar());
 }
 
-void addMoves(Workbench& workbench) {
+void addMoves(Workbench& workbench, SpeedControl* speed) {
   RunController& run = workbench.run();
   const auto add = [&](const char* name, const char* text, const QKeySequence& keys, const char* icon, auto slot) {
     QAction* action = workbench.addAction(Menu::Simulation, name, RunController::tr(text), keys, icon);
     QObject::connect(action, &QAction::triggered, &run, slot);
     return action;
   };
-  QAction* go = add("run", "&Run", Qt::Key_F5, "run", &RunController::run);
+  QAction* go = add("run", "&Run", Qt::Key_F5, "run", [speed] { speed->run(); });
   go->setIcon(icon("run", Role::Success));
   QAction* pause = add("pause", "&Pause", Qt::Key_F6, "pause", &RunController::pause);
   QAction* reset = add("reset", "R&eset", Qt::SHIFT | Qt::Key_F5, "reset", &RunController::reset);
@@ -87,7 +92,9 @@ void addMoves(Workbench& workbench) {
   QAction* back = add("stepBack", "Step &Back", Qt::SHIFT | Qt::Key_F10, "step-back", &RunController::stepBack);
   QAction* roundBack = add("stepRoundBack", "Step Bac&k One Round", Qt::SHIFT | Qt::Key_F11, "step-round-back",
                            &RunController::stepRoundBack);
-  add("goToTime", "Go to &Time…", Qt::CTRL | Qt::Key_F10, "", [&workbench] { goToTime(workbench); });
+  QAction* seek = add("goToTime", "Go to &Time…", {}, "", [&workbench] { goToTime(workbench); });
+  // Xfce and KDE take the second for themselves.
+  seek->setShortcuts({Qt::CTRL | Qt::Key_J, Qt::CTRL | Qt::Key_F10});
 
   const auto follow = [=, &run] {
     const bool running = run.state() == RunState::Running;
@@ -142,8 +149,13 @@ void addCaptioned(QToolBar& toolBar, const QString& caption, QWidget* control) {
 void addRunCommands(Workbench& workbench) {
   RunController& run = workbench.run();
   feedRun(run, workbench.document(), workbench.focus());
-  addMoves(workbench);
   auto* speed = new SpeedControl(run);
+  QObject::connect(&workbench.document(), &Document::wasReset, speed, &SpeedControl::expectFirstRun);
+  QObject::connect(speed, &SpeedControl::startedSlowly, speed, [&workbench] {
+    workbench.statusBar().showMessage(SpeedControl::tr("A first run starts slowly. Press F5 again for full speed"),
+                                      8000);
+  });
+  addMoves(workbench, speed);
   addSpeedCommands(workbench, speed);
   addCaptioned(workbench.toolBar(), RunController::tr("Time"), new TimeSlider(run));
   addCaptioned(workbench.toolBar(), RunController::tr("Until"), new EndTimeField(workbench.document()));

@@ -12,11 +12,20 @@
 #include "window/new_type.h"
 #include "window/workbench.h"
 
+#include "canvas/export.h"
+#include "editing/lua_text.h"
+#include "editing/rename.h"
+#include "editing/types.h"
+#include "files/files.h"
+#include "model/json.h"
+#include "scripting/tests_panel.h"
+
 #include <QAction>
 #include <QDockWidget>
 #include <QMainWindow>
 #include <QMenu>
 #include <QStatusBar>
+#include <QTemporaryDir>
 #include <QToolBar>
 #include <QToolButton>
 #include <QUndoStack>
@@ -25,43 +34,104 @@ namespace devs::gui {
 
 namespace {
 
+void createModule(Workbench& workbench) {
+  const QString label = ScriptPanel::tr("New Module");
+  const std::optional<std::string> name = askNewTypeName(workbench, label, "helpers");
+  if (name && !isVariableName(*name)) {
+    workbench.dialogs().showError(label, ScriptPanel::tr("A module's name is one word of letters, digits and '_'."));
+  } else if (name) {
+    workbench.document().edit(
+        label, [&](model::Model& model) { model.types.push_back(atomicFromTemplate(ScriptTemplate::Module, *name)); });
+    workbench.focus().requestScript(*name);
+  }
+}
+
+void renameModule(Workbench& workbench, const std::string& module) {
+  const QString label = ScriptPanel::tr("Rename Module");
+  try {
+    if (const auto name =
+            workbench.dialogs().askText(label, ScriptPanel::tr("Name:"), QString::fromStdString(module))) {
+      workbench.document().edit(label,
+                                [&](model::Model& model) { renameType(model, module, name->trimmed().toStdString()); });
+    }
+  } catch (const EditError& error) {
+    workbench.dialogs().showError(label, error.what());
+  }
+}
+
 void createAtomic(Workbench& workbench, ScriptTemplate kind) {
   const QString label = ScriptPanel::tr("New Atomic");
-  const std::optional<std::string> name = askNewTypeName(workbench, label, "Atomic");
+  const std::optional<std::string> name =
+      askNewTypeName(workbench, label, kind == ScriptTemplate::Cell ? "Cell" : "Atomic");
   if (!name) {
     return;
   }
+  workbench.document().undoStack().beginMacro(label);
   addTypeWithComponent(workbench, label, atomicFromTemplate(kind, *name));
-  workbench.focus().requestScript(*name);
+  const Focus& focus = workbench.focus();
+  if (const model::Component* added = focus.selectedComponent();
+      kind == ScriptTemplate::Cell && added != nullptr && added->type == *name) {
+    workbench.document().edit(label, [&, id = added->id](model::Model& model) {
+      model::Type& level = typeNamed(model, focus.typeName());
+      makeCellSpace(model, level, componentWithId(level, id), focus.selectedPath());
+    });
+  }
+  workbench.document().undoStack().endMacro();
+  workbench.focus().revealItem(*name, 0);
 }
 
 QList<QAction*> addAtomicCreators(Workbench& workbench) {
   workbench.menu(Menu::Model).addSeparator();
-  QAction* textbook = workbench.addAction(Menu::Model, "newTextbookAtomic", ScriptPanel::tr("New &Textbook Atomic…"),
-                                          Qt::CTRL | Qt::SHIFT | Qt::Key_T, "new-atomic");
-  textbook->setToolTip(ScriptPanel::tr("A script with ta, output and the transitions of Parallel DEVS"));
-  QAction* mealy = workbench.addAction(Menu::Model, "newMealyAtomic", ScriptPanel::tr("New &Mealy Atomic…"),
-                                       Qt::CTRL | Qt::SHIFT | Qt::Key_M, "new-atomic");
-  mealy->setToolTip(ScriptPanel::tr("A script whose internal emits and whose external only stores the input"));
-  QObject::connect(textbook, &QAction::triggered, [&workbench] { createAtomic(workbench, ScriptTemplate::Textbook); });
-  QObject::connect(mealy, &QAction::triggered, [&workbench] { createAtomic(workbench, ScriptTemplate::Mealy); });
+  QList<QAction*> creators;
+  const auto add = [&](ScriptTemplate kind, const char* name, const char* text, const QKeySequence& keys,
+                       const char* help) {
+    const bool isDrawn = kind == ScriptTemplate::StateDiagram;
+    QAction* action =
+        workbench.addAction(Menu::Model, name, ScriptPanel::tr(text), keys, isDrawn ? "state-diagram" : "new-atomic");
+    action->setToolTip(ScriptPanel::tr(help));
+    QObject::connect(action, &QAction::triggered, [&workbench, kind] {
+      kind == ScriptTemplate::Module ? createModule(workbench) : createAtomic(workbench, kind);
+    });
+    creators << action;
+  };
+  add(ScriptTemplate::StateDiagram, "newStateDiagram", "New State &Diagram…", Qt::CTRL | Qt::SHIFT | Qt::Key_D,
+      "An atomic that is drawn as phases and arrows");
+  add(ScriptTemplate::Textbook, "newTextbookAtomic", "New &Textbook Atomic…", Qt::CTRL | Qt::SHIFT | Qt::Key_T,
+      "A script with ta, output and the transitions of Parallel DEVS");
+  add(ScriptTemplate::Mealy, "newMealyAtomic", "New &Mealy Atomic…", Qt::CTRL | Qt::SHIFT | Qt::Key_M,
+      "A script whose internal emits and whose external only stores the input");
+  add(ScriptTemplate::PhaseAndSigma, "newPhaseAndSigma", "New Phase-and-Sigma Atomic…", {},
+      "A script that keeps a phase and the time left in it");
+  add(ScriptTemplate::Cell, "newCell", "New Cell…", {},
+      "A grid of cells that follow a rule over their neighbours' values");
+  add(ScriptTemplate::Module, "newModule", "New Module…", {}, "Lua that several types share");
 
   auto* button = new QToolButton;
   button->setObjectName("newAtomic");
   button->setIcon(icon("new-atomic"));
   button->setIconSize(workbench.toolBar().iconSize());
-  button->setToolTip(ScriptPanel::tr("New scripted atomic"));
+  button->setToolTip(ScriptPanel::tr("New atomic"));
   button->setPopupMode(QToolButton::InstantPopup);
   button->setMenu(new QMenu(button));
-  button->menu()->addActions({textbook, mealy});
+  button->menu()->addActions(creators);
   workbench.toolBar().addSeparator();
   workbench.toolBar().addWidget(button);
-  return {textbook, mealy};
+  return creators;
 }
 
 void exportSpecification(Workbench& workbench, const std::string& type) {
   const QString title = ScriptPanel::tr("Export Specification");
-  const std::string text = specification(workbench.document(), type);
+  std::string text;
+  try {
+    text = specification(workbench.document(), type, [&](const std::string& drawn) {
+      const QTemporaryDir folder;
+      exportDiagram(workbench.document(), drawn, folder.filePath("diagram.svg"));
+      return QByteArray::fromStdString(files::readFile(folder.filePath("diagram.svg"), model::maxFileBytes));
+    });
+  } catch (const std::runtime_error& error) {
+    workbench.dialogs().showError(title, error.what());
+    return;
+  }
   const QString path =
       workbench.dialogs().saveFile(title, QString::fromStdString(type) + ".md", ScriptPanel::tr("Markdown (*.md)"));
   if (saveBytes(workbench.dialogs(), title, path, QByteArray::fromStdString(text))) {
@@ -83,6 +153,40 @@ void markRunFailures(RunController& run, ScriptPanel& panel) {
       panel.setRunFault(model::Fault{.message = failure.message, .type = failure.type, .line = failure.line});
     }
   });
+}
+
+void addTests(Workbench& workbench, TrialPanel& trials, QDockWidget* trialDock) {
+  auto* tests = new TestsPanel(workbench.document());
+  QDockWidget* dock = workbench.addDock("testsDock", ScriptPanel::tr("Tests"), tests, DockPlace::Results);
+  QObject::connect(dock, &QDockWidget::visibilityChanged, tests, &TestsPanel::setInView);
+  QObject::connect(tests, &TestsPanel::judged, dock, [dock, title = dock->windowTitle()](std::size_t failures) {
+    dock->setWindowTitle(failures > 0 ? ScriptPanel::tr("%1: %2 failing").arg(title).arg(failures) : title);
+  });
+  QObject::connect(tests, &TestsPanel::reworkRequested, &trials,
+                   [&workbench, &trials, trialDock](const model::Test& test) {
+                     trials.tryTest(test);
+                     workbench.showDock(trialDock);
+                   });
+  QObject::connect(tests, &TestsPanel::debuggerRequested, tests, [&workbench](const model::Test& test, Moment moment) {
+    const std::string path = Bench(workbench.document().model(), test).path;
+    if (!workbench.focus().open(path)) {
+      workbench.focus().revealPath(path);
+    }
+    workbench.run().setVariant({.test = test});
+    workbench.run().goTo(moment);
+  });
+}
+
+/// For a state diagram, the same command shows its Lua.
+void followTypeInFocus(Workbench& workbench, QAction& editScript) {
+  const auto follow = [&workbench, &editScript] {
+    const model::Type* type = workbench.document().model().findType(typeInFocus(workbench));
+    editScript.setText(type != nullptr && type->isDiagram() ? ScriptPanel::tr("&Show as Lua")
+                                                            : ScriptPanel::tr("Edit &Script"));
+  };
+  QObject::connect(&workbench.focus(), &Focus::selectionChanged, &editScript, follow);
+  QObject::connect(&workbench.focus(), &Focus::levelChanged, &editScript, follow);
+  QObject::connect(&workbench.document(), &Document::changed, &editScript, follow);
 }
 
 } // namespace
@@ -118,7 +222,11 @@ void addScripting(Workbench& workbench) {
   });
   QObject::connect(editScript, &QAction::triggered, scripts,
                    [&workbench, openScript] { openScript(typeInFocus(workbench), 0); });
+  QObject::connect(scripts, &ScriptPanel::renameRequested, scripts,
+                   [&workbench, scripts] { renameModule(workbench, std::string(scripts->typeName())); });
   markRunFailures(workbench.run(), *scripts);
+  followTypeInFocus(workbench, *editScript);
+  addTests(workbench, *trials, trialDock);
 
   QObject::connect(trialDock, &QDockWidget::visibilityChanged, trials, &TrialPanel::setInView);
   const auto openTrial = [&workbench, &focus, trials, trialDock](const std::string& type) {

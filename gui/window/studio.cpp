@@ -4,6 +4,7 @@
 #include "document/files.h"
 #include "document/focus.h"
 #include "document/recovery.h"
+#include "document/trust.h"
 #include "library/library.h"
 #include "panels/inspector.h"
 #include "simulation/run_controller.h"
@@ -30,7 +31,8 @@ struct Studio::Parts {
 
   StandardDialogs standardDialogs;
   Dialogs& dialogs;
-  Document document{std::make_shared<const Library>(Library::standard())};
+  Trust trust{dialogs};
+  Document document{trust.library()};
   Focus focus{document};
   RunController run;
   Files files{document, dialogs};
@@ -54,6 +56,10 @@ Studio::Studio(Dialogs* dialogs) {
   QObject::connect(&parts_->files, &Files::notice, &window(), showNotice);
   QObject::connect(&parts_->recovery, &Recovery::notice, &window(), showNotice);
   QObject::connect(&parts_->window, &MainWindow::closing, parts_->docks, &Docks::remember);
+  QObject::connect(&parts_->trust, &Trust::granted, &window(), [this, showNotice] {
+    run().reset();
+    showNotice(MainWindow::tr("The file is trusted until it changes. Run the model again."));
+  });
   addMenus();
   addFeatures();
   parts_->docks->addToMenu(menu(Menu::View));
@@ -77,10 +83,12 @@ void Studio::addFeatures() {
   addPlots(*this);
   addDebugger(*this);
   addResults(*this);
+  addComparing(*this);
   addProblems(*this);
   addScripting(*this);
   addExperiment(*this);
   addTypeCommands(*this);
+  addLibraries(*this);
   addPreferences(*this);
   addHelp(*this);
 }
@@ -102,11 +110,15 @@ void Studio::addMenus() {
 
 void Studio::start(const QString& path) {
   window().show();
-  if (const auto& refusals = document().library()->refusals(); !refusals.empty()) {
-    statusBar().showMessage(MainWindow::tr("A plugin was refused: %1").arg(QString::fromStdString(refusals.front())));
+  if (const auto& rejections = document().library()->rejections(); !rejections.empty()) {
+    statusBar().showMessage(MainWindow::tr("A plugin was refused: %1").arg(QString::fromStdString(rejections.front())));
   }
   if (!parts_->recovery.offerLostWork() && !path.isEmpty()) {
-    path.startsWith(":/") ? files().openCopy(path) : files().open(path);
+    if (path.startsWith(":/")) {
+      files().openCopy(path);
+    } else {
+      files().open(path);
+    }
   }
 }
 

@@ -26,6 +26,8 @@ enum class Menu : std::uint8_t { File, Export, Edit, View, Model, Arrange, Simul
 enum class DockPlace : std::uint8_t {
   /// Left of the canvas, narrow: the palette, the model tree.
   Library,
+  /// The same column, but closed until `showDock`: "Why?".
+  Aside,
   /// Right of the canvas, about 300 pixels wide: the inspector, state, breakpoints.
   Details,
   /// Below the canvas, wide: plots, results, the log, problems.

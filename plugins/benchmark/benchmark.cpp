@@ -93,9 +93,51 @@ private:
   PortIndex port_ = 0;
 };
 
+class Life {
+public:
+  static void describe(Block<Life>& block) {
+    block.help = "A cell of Conway's Life. It tells its neighbours of each change, as 1 or -1, a unit of time after "
+                 "what caused it.";
+    block.icon = R"(<svg viewBox="0 0 24 24" fill="none" stroke="currentColor" stroke-width="1.8">
+      <path d="M4 4h16v16H4zM4 12h16M12 4v16"/></svg>)";
+    block.ports = {.inputs = {"in"}, .outputs = {"out"}};
+    block.parameters = {
+        {.name = "alive", .kind = ParameterKind::Boolean, .defaultValue = false, .help = "Whether it is at time 0."}};
+    block.show("alive", &Life::alive_);
+  }
+
+  explicit Life(const Setup& setup)
+      : generation_(setup.environment.resolution().ticks(1)), isSeed_(setup.parameters["alive"].boolean()) {}
+
+  [[nodiscard]] Ticks ta() const {
+    const bool livesOn = neighbours_ == 3 || (alive_ && neighbours_ == 2);
+    if (isSeed_) {
+      return 0;
+    }
+    return livesOn != alive_ ? generation_ : never;
+  }
+  void internal(Context& context) {
+    isSeed_ = false;
+    alive_ = !alive_;
+    context.emit(0, alive_ ? 1 : -1);
+  }
+  void external(Context& /*context*/, Ticks /*elapsed*/, const Bag& bag) {
+    for (const Message& message : bag) {
+      neighbours_ += static_cast<int>(message.value.integer());
+    }
+  }
+
+private:
+  Ticks generation_;
+  int neighbours_ = 0;
+  bool isSeed_;
+  bool alive_ = false;
+};
+
 } // namespace
 
 DEVS_PLUGIN(benchmark, plugin) {
   plugin.add<Stone>("Stone");
   plugin.add<Phold>("Phold");
+  plugin.add<Life>("Life");
 }

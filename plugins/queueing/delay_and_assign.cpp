@@ -1,5 +1,7 @@
 #include "blocks.h"
 #include "job.h"
+#include "relay.h"
+#include "whole_seconds.h"
 
 #include <map>
 
@@ -19,11 +21,14 @@ public:
                          .defaultValue = 1,
                          .help = "How long each job is held.",
                          .minimum = 0}};
+    block.passesValuesOn = true;
     block.show("jobs", [](const Delay& delay) { return delay.held_.size(); });
-    block.measures = {{"mean jobs held", "jobs:mean"}, {"most jobs held", "jobs:max"}};
+    block.additiveVariables = {"jobs"};
+    block.measures = {{"mean jobs held", "jobs:mean"}, {"most jobs held", "jobs:max"}, {"still inside", "jobs:final"}};
   }
 
-  explicit Delay(const Setup& setup) : duration_(setup.parameters, "duration") {}
+  explicit Delay(const Setup& setup)
+      : plan_(&planOf(setup.environment)), seconds_(setup.environment), duration_(setup.parameters, "duration") {}
 
   [[nodiscard]] Ticks ta(const Environment& environment) const {
     return held_.empty() ? never : remaining(held_.begin()->first, environment.now());
@@ -33,38 +38,47 @@ public:
     while (!held_.empty() && held_.begin()->first == context.now()) {
       context.emit(0, std::move(held_.extract(held_.begin()).mapped()));
     }
+    reportHeld(context, *plan_, held_.size());
   }
 
   void external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
     for (const Message& message : bag) {
-      held_.emplace(later(context.now(), duration_(message.value, context)), message.value);
+      held_.emplace(seconds_.after(context.now(), duration_(message.value, context)), message.value);
     }
+    reportHeld(context, *plan_, held_.size());
   }
 
+  [[nodiscard]] std::size_t bytes() const {
+    return bytesOfJobs(held_, [](const auto& entry) { return entry.second; });
+  }
   [[nodiscard]] Value contents() const {
     return Value::record({{"held", listOfJobs(held_, [](const auto& entry) { return entry.second; })}});
   }
 
 private:
+  const Plan* plan_;
+  WholeSeconds seconds_;
   Duration duration_;
-  std::multimap<Ticks, Value> held_;
+  PooledMultimap<Ticks, Value> held_;
 };
 
 class Assign {
 public:
   static void describe(Block<Assign>& block) {
     block.help = "Sets attributes of each job and passes it on at once. Each value is a constant, a distribution, or "
-                 "another attribute as the job brought it.";
+                 "an expression of the attributes as the job brought them.";
     block.icon = iconOf(R"(<path d="M3 4h8l10 10-7 7L3 11z"/><circle cx="7.5" cy="8.5" r="1"/>)");
     block.ports = {.inputs = {"in"}, .outputs = {"out"}};
     block.parameters = {{.name = "attributes",
                          .kind = ParameterKind::Record,
                          .defaultValue = Value::record({}),
-                         .help = "The attributes to set, with their values."},
+                         .help = "The attributes to set, with their values.",
+                         .meaning = Meaning::Attributes},
                         {.name = "increments",
                          .kind = ParameterKind::Record,
                          .defaultValue = Value::record({}),
-                         .help = "The attributes to add to, as for counting passes. One that is missing starts at 0."}};
+                         .help = "The attributes to add to, as for counting passes. One that is missing starts at 0.",
+                         .meaning = Meaning::Attributes}};
     block.answersAtOnce = true;
     block.show("count", &Assign::count_);
   }
@@ -83,23 +97,60 @@ public:
   }
 
   explicit Assign(const Setup& setup)
-      : attributes_(setup.parameters, "attributes"), increments_(setup.parameters, "increments") {}
+      : plan_(&planOf(setup.environment)), attributes_(setup.parameters, "attributes"),
+        increments_(setup.parameters, "increments"), relay_(*plan_) {}
 
   void external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
     for (const Message& message : bag) {
-      const Value job = asJob(message.value, context);
-      std::vector<Field> fields = attributes_(job, context.random());
-      for (const Field& increment : increments_(job, context.random())) {
-        fields.push_back({increment.name, increased(job, increment)});
+      if (message.port == Link) {
+        relay(context, message.value);
       }
-      ++count_;
-      context.emit(0, withFields(job, std::move(fields)));
+    }
+    for (const Message& message : bag) {
+      if (message.port == In) {
+        pass(context, message);
+      }
     }
   }
 
 private:
+  enum Inlet : PortIndex { In, Link };
+
+  void relay(Context& context, const Value& note) {
+    Relay::Booking* booking = relay_.read(context, note);
+    if (booking == nullptr) {
+      return;
+    }
+    Value job = booking->job;
+    if (plan_->assignsAhead.contains(booking->ticket.origin)) {
+      booking->random = context.random();
+      job = assigned(job, context.random(), context);
+    }
+    relay_.ask(context, *booking, 0, job);
+    relay_.choose(context, *booking, 0);
+  }
+
+  void pass(Context& context, const Message& message) {
+    std::optional<Relay::Booking> booking = relay_.recognise(message);
+    Random& random = booking && booking->random ? *booking->random : context.random();
+    Value job = assigned(asJob(message.value, context), random, context);
+    if (booking) {
+      booking->claims.announce(context, job);
+    }
+    ++count_;
+    context.emit(0, std::move(job));
+  }
+
+  [[nodiscard]] Value assigned(const Value& job, Random& random, const Environment& environment) const {
+    FieldChanges changes = attributes_(job, random, environment);
+    for (const FieldChange& increment : increments_(job, random, environment)) {
+      changes.push_back({increment.name, increased(job, increment)});
+    }
+    return job.with(changes);
+  }
+
   /// Integers stay integers, so that a script sees a count as one.
-  static Value increased(const Value& job, const Field& increment) {
+  static Value increased(const Value& job, const FieldChange& increment) {
     const Value* found = job.find(increment.name);
     const Value old = found != nullptr ? *found : Value(0);
     std::int64_t sum = 0;
@@ -107,12 +158,16 @@ private:
         !__builtin_add_overflow(old.integer(), increment.value.integer(), &sum)) {
       return sum;
     }
-    return numberOf(old, "the attribute '" + increment.name + "'") +
-           numberOf(increment.value, "the increment of '" + increment.name + "'");
+    const double step = increment.value.isNumber() && !std::isnan(increment.value.number())
+                            ? increment.value.number()
+                            : numberOf(increment.value, "the increment of '" + increment.name.text() + "'");
+    return numberOf(old, increment.name) + step;
   }
 
+  const Plan* plan_;
   Attributes attributes_;
   Attributes increments_;
+  Relay relay_;
   std::int64_t count_ = 0;
 };
 

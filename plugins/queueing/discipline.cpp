@@ -29,8 +29,8 @@ ParameterSpec Discipline::capacityParameter() {
           .minimum = 0};
 }
 
-Discipline::Discipline(const Parameters& parameters, std::string priorityAttribute)
-    : priorityAttribute_(std::move(priorityAttribute)) {
+Discipline::Discipline(const Parameters& parameters, std::string_view priorityAttribute)
+    : priorityAttribute_(priorityAttribute) {
   if (const std::string& name = parameters["discipline"].text(); name != "fifo") {
     rule_ = name == "lifo" ? Rule::Lifo : Rule::Priority;
   }
@@ -38,11 +38,10 @@ Discipline::Discipline(const Parameters& parameters, std::string priorityAttribu
 
 Place Discipline::placeOf(const Value& job) {
   ++arrivals_;
-  return {.rank = byPriority() ? -priorityOf(job, priorityAttribute_) : 0,
-          .sequence = rule_ == Rule::Lifo ? -arrivals_ : arrivals_};
+  return {.rank = byPriority() ? -priorityOf(job, priorityAttribute_) : 0, .arrival = arrivals_};
 }
 
-double priorityOf(const Value& job, const std::string& attribute) {
+double priorityOf(const Value& job, FieldName attribute) {
   const Value* priority = job.find(attribute);
   return priority == nullptr ? 0 : numberOf(*priority, "a job's priority");
 }

@@ -6,10 +6,12 @@
 
 namespace devs::queueing {
 
-/// A job's place in a line. The least is served first.
+/// A job's place in a line, which it keeps for the whole of its stay.
 struct Place {
+  /// The priority, negated.
   double rank = 0;
-  std::int64_t sequence = 0;
+  /// Counts from 1.
+  std::int64_t arrival = 0;
 
   friend auto operator<=>(const Place&, const Place&) = default;
 };
@@ -17,24 +19,33 @@ struct Place {
 /// Gives each arrival its place, as the parameter `discipline` asks.
 class Discipline {
 public:
+  /// Whether one place is ahead of another.
+  struct Order {
+    bool newestFirst = false;
+
+    bool operator()(const Place& one, const Place& other) const { return newestFirst ? other < one : one < other; }
+  };
+
   static ParameterSpec parameter();
   static ParameterSpec priorityParameter();
   static ParameterSpec capacityParameter();
 
-  Discipline(const Parameters& parameters, std::string priorityAttribute);
+  Discipline(const Parameters& parameters, std::string_view priorityAttribute);
 
   [[nodiscard]] bool byPriority() const { return rule_ == Rule::Priority; }
+  [[nodiscard]] Order order() const { return {.newestFirst = rule_ == Rule::Lifo}; }
+  [[nodiscard]] std::int64_t arrivals() const { return arrivals_; }
   Place placeOf(const Value& job);
 
 private:
   enum class Rule : std::uint8_t { Fifo, Lifo, Priority };
 
   Rule rule_ = Rule::Fifo;
-  std::string priorityAttribute_;
+  FieldName priorityAttribute_;
   std::int64_t arrivals_ = 0;
 };
 
 /// 0 for a job without that attribute.
-double priorityOf(const Value& job, const std::string& attribute);
+double priorityOf(const Value& job, FieldName attribute);
 
 } // namespace devs::queueing

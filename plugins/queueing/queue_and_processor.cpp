@@ -1,5 +1,11 @@
 #include "blocks.h"
+#include "holders.h"
+#include "job.h"
 #include "line.h"
+#include "plan.h"
+#include "whole_seconds.h"
+
+#include <cmath>
 
 namespace devs::queueing {
 
@@ -21,62 +27,101 @@ public:
                          .help = "The jobs that may leave before the first 'ready'.",
                          .minimum = 0,
                          .maximum = largestSize}};
-    block.show("waiting", [](const Queue& queue) { return queue.line_.size(); });
+    block.decidesInStages = true;
+    block.wire = wireBlocks;
+    block.show("waiting", &Queue::waiting);
     block.show("requests", &Queue::requests_);
     block.show("departures", &Queue::departures_);
     block.show("drops", &Queue::drops_);
+    block.additiveVariables = {"waiting"};
     block.measures = {{"mean line", "waiting:mean"},
                       {"longest line", "waiting:max"},
                       {"mean wait", "out.wait:mean"},
                       {"median wait", "out.wait:p50"},
                       {"95th percentile of wait", "out.wait:p95"},
                       {"longest wait", "out.wait:max"},
-                      {"dropped", "dropped:count"}};
+                      {"dropped", "dropped:count"},
+                      {"still inside", "waiting:final"}};
   }
 
   explicit Queue(const Setup& setup)
-      : line_(setup.parameters, setup.parameters["priority_attribute"].text()),
-        capacity_(setup.parameters["capacity"].number()),
+      : plan_(&planOf(setup.environment)), capacity_(setup.parameters["capacity"].number()),
+        line_(Discipline(setup.parameters, setup.parameters["priority_attribute"].text()), std::isfinite(capacity_)),
         requests_(static_cast<std::size_t>(setup.parameters["requests"].integer())) {}
 
-  void external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
-    requests_ += bag.count(Ready);
-    for (const Message& message : bag) {
-      if (message.port == In) {
-        if (!line_.byPriority()) {
-          release(context);
-        }
-        admit(context, asJob(message.value, context));
-      }
+  [[nodiscard]] Ticks ta() const {
+    if (canHandOn()) {
+      return plan_->handOnStage;
     }
-    release(context);
+    return isOverfull() ? plan_->dropStage : never;
   }
 
+  void internal(Context& context) {
+    if (canHandOn()) {
+      handOn(context);
+    } else {
+      drop(context);
+    }
+  }
+
+  void external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
+    line_.open(context.now());
+    for (const Message& message : bag) {
+      if (message.port == In) {
+        line_.join({.job = asJob(message.value, context)});
+      } else {
+        ++requests_;
+      }
+    }
+    // Only by priority can a job that comes later go first.
+    if (!line_.discipline().byPriority()) {
+      handOn(context);
+    }
+  }
+
+  [[nodiscard]] std::size_t bytes() const { return line_.bytes(); }
   [[nodiscard]] Value contents() const { return Value::record({{"line", line_.list()}}); }
 
 private:
   enum Inlet : PortIndex { In, Ready };
   enum Outlet : PortIndex { Out, Dropped };
 
-  void admit(Context& context, const Value& job) {
-    if (static_cast<double>(line_.size()) < capacity_ + static_cast<double>(requests_)) {
-      line_.add(job, context.now());
-    } else {
-      ++drops_;
-      context.emit(Dropped, job);
-    }
+  [[nodiscard]] bool canHandOn() const { return requests_ > 0 && !line_.empty(); }
+  [[nodiscard]] bool isOverfull() const { return static_cast<double>(line_.size()) > capacity_; }
+  [[nodiscard]] std::size_t waiting() const {
+    const std::size_t staying = line_.size() - std::min(line_.size(), requests_);
+    return static_cast<std::size_t>(std::min(static_cast<double>(staying), capacity_));
   }
 
-  void release(Context& context) {
-    for (; requests_ > 0 && !line_.empty(); --requests_) {
-      const Line::Entry entry = line_.takeFirst();
+  Visit take(Place place) {
+    line_.forget(place);
+    return line_.take(place);
+  }
+
+  void handOn(Context& context) {
+    while (canHandOn()) {
+      const Visit visit = take(line_.next());
+      --requests_;
       ++departures_;
-      context.emit(Out, withWait(entry.value, context.now() - entry.since, context));
+      context.emit(Out, withWait(visit.job, visit.waited, context));
     }
   }
 
-  Line line_;
+  void drop(Context& context) {
+    std::vector<Visit> losers;
+    while (isOverfull()) {
+      losers.push_back(take(*line_.newcomers().rbegin()));
+    }
+    sortByArrival(losers);
+    for (const Visit& loser : losers) {
+      ++drops_;
+      sendAside(context, planOf(context), Dropped, loser.job);
+    }
+  }
+
+  const Plan* plan_;
   double capacity_;
+  Line line_;
   std::size_t requests_;
   std::int64_t departures_ = 0;
   std::int64_t drops_ = 0;
@@ -99,10 +144,13 @@ public:
     block.show("busy", [](const Processor& processor) { return processor.job_.isNone() ? 0 : 1; });
     block.show("departures", &Processor::departures_);
     block.show("drops", &Processor::drops_);
-    block.measures = {{"utilisation", "busy:mean"}, {"served", "out:count"}, {"dropped", "dropped:count"}};
+    block.measures = {{"utilisation", "busy:mean"},
+                      {"served", "out:count"},
+                      {"dropped", "dropped:count"},
+                      {"still inside", "busy:final"}};
   }
 
-  explicit Processor(const Setup& setup) : service_(setup.parameters, "service") {}
+  explicit Processor(const Setup& setup) : seconds_(setup.environment), service_(setup.parameters, "service") {}
 
   [[nodiscard]] Ticks ta(const Environment& environment) const { return remaining(due_, environment.now()); }
 
@@ -116,11 +164,11 @@ public:
     for (const Message& message : bag) {
       if (!job_.isNone()) {
         ++drops_;
-        context.emit(Dropped, asJob(message.value, context));
+        sendAside(context, planOf(context), Dropped, asJob(message.value, context));
         continue;
       }
       job_ = asJob(message.value, context);
-      due_ = later(context.now(), service_(job_, context));
+      due_ = seconds_.after(context.now(), service_(job_, context));
       // A job that takes no time departs before the next of the bag is admitted.
       if (due_ == context.now()) {
         internal(context);
@@ -133,6 +181,7 @@ public:
 private:
   enum Outlet : PortIndex { Out, Dropped };
 
+  WholeSeconds seconds_;
   Duration service_;
   Value job_;
   Ticks due_ = never;

@@ -13,7 +13,11 @@ DEVS_PLUGIN(queueing, plugin) {
   addQueueAndProcessor(plugin);
   addDelayAndAssign(plugin);
   addRouter(plugin);
-  addResources(plugin);
+  addPool(plugin);
+  addSeizeAndRelease(plugin);
   addBatching(plugin);
+  addSplitAndJoin(plugin);
+  addGate(plugin);
+  addStock(plugin);
   addSinkAndTransducer(plugin);
 }

@@ -6,22 +6,11 @@
 
 namespace devs::queueing {
 
-RateTable::RateTable(const Parameters& parameters)
-    : stretches_{{.start = 0, .rate = 0, .expectedBefore = 0}}, period_(parameters["period"].number()) {
-  for (const Value& row : parameters["rates"].items()) {
-    const double start = row.items()[0].number();
-    const double rate = row.items()[1].number();
-    const std::string where = " in row " + std::to_string(stretches_.size());
-    if (!std::isfinite(start) || start < 0 || (stretches_.size() > 1 && start <= stretches_.back().start)) {
-      throw ParameterError("rates", "needs finite times that rise from 0 or later, but has " + toText(start) + where);
-    }
-    if (!std::isfinite(rate) || rate < 0) {
-      throw ParameterError("rates", "needs finite rates of at least 0, but has " + toText(rate) + where);
-    }
+RateTable::RateTable(const Timetable& rates) : period_(rates.period) {
+  const double rateBeforeFirstRow = std::isfinite(period_) ? rates.rows.back().value : 0;
+  stretches_.push_back({.start = 0, .rate = rateBeforeFirstRow, .expectedBefore = 0});
+  for (const auto& [start, rate] : rates.rows) {
     stretches_.push_back({.start = start, .rate = rate, .expectedBefore = expectedInFirstPeriod(start)});
-  }
-  if (period_ <= stretches_.back().start) {
-    throw ParameterError("period", "must be above the last time in 'rates', " + toText(stretches_.back().start));
   }
 }
 

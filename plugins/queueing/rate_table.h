@@ -1,16 +1,17 @@
 #pragma once
 
-#include <devs/parameter.h>
+#include "timetable.h"
 
 #include <vector>
 
 namespace devs::queueing {
 
-/// A rate that is constant between the rows of the parameter `rates`, and repeats every `period`.
+/// A rate that is constant between the rows of the parameter `rates`, and repeats every `period`. The
+/// last row of one period holds until the first row of the next.
 class RateTable {
 public:
-  /// `rates` has at least one row. Throws ParameterError.
-  explicit RateTable(const Parameters& parameters);
+  /// It has at least one row.
+  explicit RateTable(const Timetable& rates);
 
   /// The integral of the rate from 0 to `time`: the number of arrivals to expect by then.
   [[nodiscard]] double expectedBy(double time) const;

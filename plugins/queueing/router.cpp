@@ -1,9 +1,10 @@
 #include "blocks.h"
-#include "condition.h"
+#include "holders.h"
 #include "job.h"
-#include "load_estimate.h"
+#include "relay.h"
+#include "routing_rule.h"
 
-#include <numeric>
+#include <ranges>
 
 namespace devs::queueing {
 
@@ -19,8 +20,10 @@ public:
         {.name = "rule",
          .kind = ParameterKind::Choice,
          .defaultValue = "probability",
-         .help = "How an output is picked. Among lines that are equally short, the lowest number wins.",
-         .choices = {"probability", "condition", "round_robin", "shortest_line"}},
+         .help =
+             "How an output is picked. Among equals, the lowest number wins. 'free_server' takes a Station with a "
+             "free server or else the fewest jobs for each server, this one included, and waits while all are closed.",
+         .choices = RoutingRule::names()},
         {.name = "outputs",
          .kind = ParameterKind::Integer,
          .defaultValue = 2,
@@ -35,104 +38,198 @@ public:
          .kind = ParameterKind::List,
          .defaultValue = Value::list({}),
          .help = "For 'condition': a test for each output but the last, such as size >= 3 or kind == 'rush'. The "
-                 "first that holds wins, and the last output takes the rest."}};
+                 "first that holds wins, and the last output takes the rest.",
+         .meaning = Meaning::Expression},
+        {.name = "route_attribute",
+         .kind = ParameterKind::Text,
+         .defaultValue = "route",
+         .help = "For 'route': the attribute that lists a job's next steps, as outputs' numbers or blocks' names. Each "
+                 "pass uses up the first, and with none left the job takes the last output."}};
     block.answersAtOnce = true;
+    block.holdsInput = [](std::string_view input) { return input.starts_with("load"); };
+    block.decidesInStages = true;
+    block.wire = wireBlocks;
     block.show("count", &Router::count_);
+    block.show("waiting", [](const Router& router) {
+      return router.seeksFreeServer() ? Value(router.undecided_.size()) : Value();
+    });
   }
 
   static Ports ports(const Parameters& parameters) {
-    const Router router(parameters);
+    const RoutingRule rule(parameters);
     Ports ports{.inputs = {"in"}};
-    for (PortIndex number = 1; number <= router.outputs_; ++number) {
+    for (PortIndex number = 1; number <= rule.outputs(); ++number) {
       ports.outputs.push_back("out" + std::to_string(number));
-      if (!router.loads_.empty()) {
+      if (rule.kind() == RoutingRule::Kind::ShortestLine) {
         ports.inputs.push_back("load" + std::to_string(number));
       }
     }
     return ports;
   }
 
-  explicit Router(const Setup& setup) : Router(setup.parameters) {}
+  explicit Router(const Setup& setup)
+      : plan_(&planOf(setup.environment)), rule_(setup.parameters), relay_(*plan_),
+        loads_(rule_.byLoad() ? rule_.outputs() : 0), stations_(seeksFreeServer() ? rule_.outputs() : 0),
+        linkInput_(rule_.kind() == RoutingRule::Kind::ShortestLine ? rule_.outputs() + 1 : 1) {}
+
+  [[nodiscard]] Ticks ta() const {
+    if (firstChoice()) {
+      return plan_->choiceStage;
+    }
+    const auto isOpen = [](const StationNews& station) { return station.servers > 0; };
+    const bool canSend = !undecided_.empty() && (stations_.empty() || std::ranges::any_of(stations_, isOpen));
+    return canSend ? plan_->handOnStage : never;
+  }
+
+  void internal(Context& context) {
+    if (const std::optional<Ticket> ticket = firstChoice()) {
+      chooseForBlocked(context, relay_.booking(*ticket));
+    } else {
+      spread(context);
+    }
+  }
 
   void external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
     for (const Message& message : bag) {
-      if (message.port != jobInput) {
-        loads_[message.port - 1].report(numberOf(message.value, "a load"));
+      if (message.port == linkInput_) {
+        readLink(context, message);
+      } else if (message.port != jobInput) {
+        loads_[message.port - 1] = numberOf(message.value, "a load");
       }
     }
     for (const Message& message : bag) {
       if (message.port == jobInput) {
-        context.emit(static_cast<PortIndex>(pick(message.value, context)), message.value);
-        ++count_;
+        route(context, message);
       }
     }
   }
 
 private:
   static constexpr PortIndex jobInput = 0;
+  /// In jobs: those that it has staff for, those that it could serve now, and those that it has a place for.
+  struct StationNews {
+    double servers = 0;
+    double available = 0;
+    double places = 0;
+  };
 
-  explicit Router(const Parameters& parameters) : outputs_(static_cast<PortIndex>(parameters["outputs"].integer())) {
-    const std::string& rule = parameters["rule"].text();
-    if (rule == "probability") {
-      readWeights(parameters["weights"]);
-    } else if (rule == "condition") {
-      readConditions(parameters["conditions"].items());
-    } else if (rule == "shortest_line") {
-      loads_.resize(outputs_);
+  [[nodiscard]] bool seeksFreeServer() const { return rule_.kind() == RoutingRule::Kind::FreeServer; }
+  [[nodiscard]] bool isClosed(PortIndex output) const { return !stations_.empty() && stations_[output].servers == 0; }
+
+  /// The least is the best: by whether it is closed, full or busy, and then by its line.
+  [[nodiscard]] std::tuple<bool, bool, bool, double> rankOf(PortIndex output, const std::vector<double>& lines) const {
+    if (!seeksFreeServer()) {
+      return {false, false, false, lines[output]};
     }
+    const StationNews& station = stations_[output];
+    const bool isBusy = lines[output] >= station.available;
+    return {isClosed(output), lines[output] >= station.places, isBusy,
+            isBusy ? (lines[output] + 1) / station.servers : 0};
   }
 
-  void readWeights(const Value& weights) {
-    if (!weights.items().empty() && weights.items().size() != outputs_) {
-      throw ParameterError("weights", "needs a number for each of the " + std::to_string(outputs_) + " outputs, not " +
-                                          toJson(weights));
-    }
-    std::vector<Value> indices(outputs_);
-    std::iota(indices.begin(), indices.end(), 0);
-    try {
-      chance_ = Distribution::of("empirical", std::vector{Value::list(std::move(indices)), weights});
-    } catch (const std::invalid_argument&) {
-      throw ParameterError("weights", "needs numbers of at least 0 with a finite sum above 0, not " + toJson(weights));
-    }
+  [[nodiscard]] std::optional<Ticket> firstChoice() const {
+    return relay_.firstChoice([this](const Relay::Booking& booking) {
+      return std::ranges::any_of(
+          outputs(), [&](PortIndex output) { return !isClosed(output) && booking.claims.areGranted(output); });
+    });
   }
 
-  void readConditions(std::span<const Value> texts) {
-    if (texts.size() + 1 != outputs_) {
-      throw ParameterError("conditions", "needs one for each output but the last: " + std::to_string(outputs_ - 1) +
-                                             ", not " + std::to_string(texts.size()));
-    }
-    for (const Value& text : texts) {
-      try {
-        conditions_.emplace_back(text.text());
-      } catch (const std::invalid_argument& error) {
-        throw ParameterError("conditions", "has " + toJson(text) + ", but " + error.what());
+  [[nodiscard]] std::ranges::iota_view<PortIndex, PortIndex> outputs() const { return {0, rule_.outputs()}; }
+
+  void readStation(const Message& message) {
+    for (const PortIndex output : outputs()) {
+      if (plan_->stations[output] == message.sender) {
+        loads_[output] = message.value.find("load")->number();
+        stations_[output] = {message.value.find("servers")->number(), message.value.find("available")->number(),
+                             loads_[output] + message.value.find("room")->number()};
       }
     }
   }
 
-  std::int64_t pick(const Value& job, Context& context) {
-    if (chance_) {
-      return chance_->draw(context.random()).integer();
+  void readLink(Context& context, const Message& message) {
+    if (message.value.isRecord()) {
+      readStation(message);
+      return;
     }
-    if (!conditions_.empty()) {
-      const auto holds = [&](const Condition& condition) { return condition.holdsFor(job); };
-      return std::ranges::find_if(conditions_, holds) - conditions_.begin();
+    if (message.value.isNumber()) {
+      held_[message.sender] = message.value.number();
+      return;
     }
-    if (!loads_.empty()) {
-      const Ticks now = context.now();
-      const auto shortest =
-          std::ranges::min_element(loads_, {}, [&](const LoadEstimate& load) { return load.at(now); });
-      shortest->countSent(now);
-      return shortest - loads_.begin();
+    Relay::Booking* booking = relay_.read(context, message.value);
+    if (booking == nullptr) {
+      return;
     }
-    return count_ % outputs_;
+    if (rule_.byLoad()) {
+      for (PortIndex output = 0; output < rule_.outputs(); ++output) {
+        relay_.ask(context, *booking, output, booking->job);
+      }
+    } else {
+      const PortIndex output = rule_.pick(booking->job, context);
+      relay_.ask(context, *booking, output, rule_.onward(booking->job));
+      relay_.choose(context, *booking, output);
+    }
   }
 
-  PortIndex outputs_;
-  // At most one of these three is set. With none, the outputs take turns.
-  std::optional<Distribution> chance_;
-  std::vector<Condition> conditions_;
-  std::vector<LoadEstimate> loads_;
+  void route(Context& context, const Message& message) {
+    if (const std::optional<Relay::Booking> booking = relay_.recognise(message); booking && booking->output) {
+      rule_.confirm(booking->job, message.value, context);
+      booking->claims.announce(context, rule_.onward(message.value));
+      send(context, *booking->output, message.value);
+    } else if (rule_.byLoad()) {
+      undecided_.push_back(message.value);
+    } else {
+      send(context, rule_.pick(message.value, context), message.value);
+    }
+  }
+
+  /// Each line's load, with the jobs that are on their way to it.
+  [[nodiscard]] std::vector<double> lengths() const {
+    std::vector<double> lengths = loads_;
+    for (PortIndex output = 0; output < lengths.size(); ++output) {
+      lengths[output] += static_cast<double>(relay_.boundFor(output));
+      for (const ComponentId holder : plan_->holders[output]) {
+        const auto held = held_.find(holder);
+        lengths[output] += held == held_.end() ? 0 : held->second;
+      }
+    }
+    return lengths;
+  }
+
+  /// For one job only: the places that it does not take are then offered to the next.
+  void chooseForBlocked(Context& context, Relay::Booking& booking) {
+    const std::vector<double> lines = lengths();
+    const auto rank = [&](PortIndex output) {
+      return std::pair(!booking.claims.areGranted(output), rankOf(output, lines));
+    };
+    relay_.choose(context, booking, std::ranges::min(outputs(), {}, rank));
+  }
+
+  void spread(Context& context) {
+    std::vector<double> lines = lengths();
+    for (const Value& job : undecided_) {
+      const PortIndex best = std::ranges::min(outputs(), {}, [&](PortIndex output) { return rankOf(output, lines); });
+      lines[best] += 1;
+      send(context, best, job);
+    }
+    undecided_.clear();
+  }
+
+  void send(Context& context, PortIndex output, const Value& job) {
+    ++count_;
+    sendAside(context, *plan_, output, rule_.onward(job));
+  }
+
+  const Plan* plan_;
+  RoutingRule rule_;
+  Relay relay_;
+  std::vector<double> loads_;
+  /// Under `free_server`, of each output's Station.
+  std::vector<StationNews> stations_;
+  PortIndex linkInput_;
+  /// The jobs in each of the plan's `holders`.
+  std::map<ComponentId, double> held_;
+  /// The jobs that wait for the loads to settle.
+  std::vector<Value> undecided_;
   std::int64_t count_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "blocks.h"
+#include "holders.h"
 #include "job.h"
+#include "plan.h"
 
 namespace devs::queueing {
 
@@ -20,14 +22,28 @@ struct Sink {
                       {"longest time in system", "out.time_in_system:max"}};
   }
 
-  void external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
+  explicit Sink(const Setup& setup) : mayMeetHolders(planOf(setup.environment).mayMeetHolders) {}
+
+  [[gnu::flatten]] void external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
     for (const Message& message : bag) {
-      const Value job = asJob(message.value, context);
-      ++count;
-      context.emit(0, job.with("time_in_system", timeInSystem(job, context)));
+      if (mayMeetHolders) [[unlikely]] {
+        requireEmptyHands(message.value, "ends here");
+      }
+      if (message.value.find(field::created) != nullptr) {
+        take(context, message.value);
+      } else {
+        take(context, asJob(message.value, context));
+      }
     }
   }
 
+  void take(Context& context, const Value& job) {
+    const double created = createdOf(job);
+    ++count;
+    context.emitLazily(0, [&] { return job.with({{field::timeInSystem, ageOf(created, context)}}); });
+  }
+
+  bool mayMeetHolders;
   std::int64_t count = 0;
 };
 
@@ -48,14 +64,22 @@ public:
     block.show("completions", &Transducer::completions_);
     block.show("turnaround", &Transducer::turnaround);
     block.show("throughput", &Transducer::throughput_);
-    block.measures = {{"arrived", "arrivals:final"},
-                      {"solved", "completions:final"},
-                      {"mean turnaround", "turnaround:final"},
-                      {"throughput", "throughput:final"}};
+    block.show("total_turnaround", &Transducer::totalTurnaround_);
+    block.show("observing", [](const Transducer& self) { return self.reported_ ? 0 : 1; });
+    // It knows nothing of a warm-up or of the run's end, so its results come from how its counts have grown.
+    block.additiveVariables = {"arrivals", "completions", "total_turnaround"};
+    block.measures = {{"arrived", "arrivals:increase", "", "arrivals:final"},
+                      {"solved", "completions:increase", "", "completions:final"},
+                      {"mean turnaround", "total_turnaround:increase", "completions:increase", "turnaround:final"},
+                      {"throughput", "completions:increase", "observing:integral", "throughput:final"}};
   }
 
   explicit Transducer(const Setup& setup)
-      : end_(setup.environment.resolution().ticks(setup.parameters["observation_time"].number())) {}
+      : end_(setup.environment.duration(setup.parameters["observation_time"].number())) {
+    if (setup.environment.now() > 0) {
+      throw std::invalid_argument("a Transducer measures from time 0, so it cannot join a population later");
+    }
+  }
 
   [[nodiscard]] Ticks ta(const Environment& environment) const {
     return reported_ ? never : remaining(end_, environment.now());

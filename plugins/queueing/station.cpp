@@ -1,249 +1,402 @@
 #include "station.h"
+#include "holders.h"
+
+#include <devs/network.h>
+
+#include <cmath>
 
 namespace devs::queueing {
 
-void Station::describe(Block<Station>& block) {
-  block.help = "A line and its servers. Any message on 'fail' suspends service until 'repair'. Couple the next "
-               "Station's 'room' to 'next_room' to block while that one is full.";
-  block.icon = iconOf(R"(<path d="M1.5 7.5H13v9H1.5M9.5 7.5v9M6 7.5v9"/><circle cx="18" cy="12" r="4.5"/>)");
-  block.ports = {.inputs = {"in", "fail", "repair", "set_servers", "next_room"},
-                 .outputs = {"out", "dropped", "reneged", "load", "room"}};
-  block.parameters = {
-      {.name = "service",
-       .kind = ParameterKind::Duration,
-       .defaultValue = 1,
-       .help = "The time that a job needs a server for. It is drawn when the job arrives.",
-       .minimum = 0},
-      {.name = "servers",
-       .kind = ParameterKind::Integer,
-       .defaultValue = 1,
-       .help = "The number of jobs that can be served at once, until 'set_servers' changes it.",
-       .minimum = 0,
-       .maximum = largestSize},
-      Discipline::capacityParameter(),
-      {.name = "patience",
-       .kind = ParameterKind::Duration,
-       .defaultValue = unlimited,
-       .help = "How long a job waits for its service to begin, before it leaves by 'reneged'.",
-       .minimum = 0},
-      Discipline::parameter(),
-      Discipline::priorityParameter(),
-      {.name = "preemption",
-       .kind = ParameterKind::Choice,
-       .defaultValue = "none",
-       .help = "Whether a higher priority, or under lifo a newcomer, interrupts a service, and if so whether that "
-               "service later resumes or restarts.",
-       .choices = {"none", "resume", "restart"}}};
-
-  block.show("waiting", [](const Station& station) { return station.line_.size(); });
-  block.show("busy", [](const Station& station) { return station.downSince_ ? 0 : station.services_.size(); });
-  block.show("blocked", [](const Station& station) { return station.finished_.size(); });
-  block.show("jobs", &Station::load);
-  block.show("servers", &Station::servers_);
-  block.show("down", [](const Station& station) { return station.downSince_ ? 1 : 0; });
-  block.show("arrivals", &Station::arrivals_);
-  block.show("departures", &Station::departures_);
-  block.show("drops", &Station::drops_);
-  block.show("reneges", &Station::reneges_);
-  block.show("preemptions", &Station::preemptions_);
-  block.measures = {{"utilisation", "busy:mean", "servers:mean"},
-                    {"mean line", "waiting:mean"},
-                    {"longest line", "waiting:max"},
-                    {"mean wait", "out.wait:mean"},
-                    {"median wait", "out.wait:p50"},
-                    {"95th percentile of wait", "out.wait:p95"},
-                    {"longest wait", "out.wait:max"},
-                    {"served", "out:count"},
-                    {"dropped", "dropped:count"},
-                    {"reneged", "reneged:count"},
-                    {"share of time blocked", "blocked:mean", "servers:mean"},
-                    {"share of time down", "down:mean"}};
-}
-
-Station::Station(const Setup& setup)
-    : service_(setup.parameters, "service"), patience_(setup.parameters, "patience"),
-      discipline_(setup.parameters, setup.parameters["priority_attribute"].text()),
+template <class ServerKind>
+StationWith<ServerKind>::StationWith(const Setup& setup)
+    : network_(&setup.environment.network()), plan_(&planOf(setup.environment)), service_(setup.parameters, "service"),
+      seconds_(setup.environment), patience_(setup.parameters, "patience"),
       capacity_(setup.parameters["capacity"].number()),
-      servers_(static_cast<std::size_t>(setup.parameters["servers"].integer())) {
-  if (const std::string& name = setup.parameters["preemption"].text(); name != "none") {
-    preemption_ = name == "resume" ? Preemption::Resume : Preemption::Restart;
+      line_(Discipline(setup.parameters, setup.parameters["priority_attribute"].text()), std::isfinite(capacity_)),
+      servers_(setup), reservations_(*plan_), exit_(*plan_) {}
+
+template <class ServerKind> Ticks StationWith<ServerKind>::ta(const Environment& environment) const {
+  const Ticks own = ownTa(environment);
+  if constexpr (staffed) {
+    return own == 0 ? 0 : std::min(own, servers_.hostTa(environment.now()));
   }
+  return own;
 }
 
-Ticks Station::ta(const Environment& environment) const {
+template <class ServerKind> Ticks StationWith<ServerKind>::ownTa(const Environment& environment) const {
+  const Ticks now = environment.now();
   if (!reportedLoad_) {
     return 0;
   }
-  const Ticks now = environment.now();
-  const Ticks toFinish =
-      downSince_ || services_.empty() ? never : remaining(services_.begin()->first, workingTime(now));
-  return std::min(toFinish, impatient_.empty() ? never : remaining(impatient_.begin()->first, now));
+  if (canReserve() || firstFinished() || !badCount_.isNone()) {
+    return placesStage;
+  }
+  if (exit_.canPassGate()) {
+    // One Station at a time, so that each sees what the last has done to a gate that they share.
+    return firstGateStage + network_->original(environment.component());
+  }
+  if (line_.nextGiveUp() <= now) {
+    return giveUpStage();
+  }
+  if (surplus() > 0) {
+    return plan_->dropStage;
+  }
+  return std::min(servers_.timeToFinish(now), remaining(line_.nextGiveUp(), now));
 }
 
-void Station::external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
-  for (const Message& message : bag) {
-    control(message, context.now());
+template <class ServerKind> void StationWith<ServerKind>::internal(Context& context) {
+  if (!open(context)) {
+    decide(context);
   }
-  settle(context);
-  for (const Message& message : bag) {
-    if (message.port == In) {
-      admit(context, message.value);
+  report(context);
+}
+
+template <class ServerKind> void StationWith<ServerKind>::decide(Context& context) {
+  const Ticks stage = ownTa(context);
+  if constexpr (staffed) {
+    if (const Ticks asHost = servers_.hostTa(context.now()); isSettled(asHost) && asHost < stage) {
+      servers_.decideAsHost(context);
+      return;
     }
   }
+  if (stage == placesStage) {
+    settlePlaces(context);
+  } else if (stage < renegeStage) {
+    exit_.passGate(context);
+    sendCleared(context);
+  } else if (stage != plan_->dropStage) {
+    renege(context);
+  } else {
+    drop(context);
+  }
 }
 
-Value Station::contents() const {
-  const auto jobOfEntry = [](const auto& entry) { return entry.second.job; };
-  return Value::record({{"line", listOfJobs(line_, jobOfEntry)},
-                        {"in_service", listOfJobs(services_, jobOfEntry)},
-                        {"blocked", listOfJobs(finished_, [](const Visit& visit) { return visit.job; })}});
+template <class ServerKind>
+void StationWith<ServerKind>::external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
+  open(context);
+  bool hasControl = false;
+  for (const Message& message : bag) {
+    if (message.port != In) {
+      control(context, message);
+      hasControl = true;
+    }
+  }
+  if (hasControl) {
+    sendCleared(context);
+    report(context);
+  }
+  for (const Message& message : bag) {
+    if (message.port == In) {
+      admit(context, message);
+    }
+  }
+  if constexpr (staffed) {
+    report(context);
+  }
 }
 
-double Station::room() const {
-  return std::max(0.0, capacity_ + static_cast<double>(std::max(servers_, occupied())) - static_cast<double>(load()));
+template <class ServerKind> Value StationWith<ServerKind>::contents() const {
+  const Value jobs =
+      Value::record({{"line", line_.list()}, {"in_service", servers_.list()}, {"blocked", exit_.list()}});
+  return reservations_.anyWaiting() ? jobs.with("blocking", reservations_.listWaiting(*network_)) : jobs;
 }
 
-void Station::control(const Message& message, Ticks now) {
+template <class ServerKind> double StationWith<ServerKind>::vacancies() const {
+  const std::size_t taken = inside() - line_.newcomers().size() + reservations_.count();
+  return capacity_ + static_cast<double>(servers_.present()) - static_cast<double>(taken);
+}
+
+template <class ServerKind> std::size_t StationWith<ServerKind>::surplus() const {
+  const auto newcomers = static_cast<double>(line_.newcomers().size());
+  return newcomers == 0 ? 0 : static_cast<std::size_t>(std::clamp(newcomers - vacancies(), 0.0, newcomers));
+}
+
+template <class ServerKind> double StationWith<ServerKind>::room() const {
+  return capacity_ == unlimited ? unlimited
+                                : std::max(0.0, vacancies() - static_cast<double>(line_.newcomers().size()));
+}
+
+template <class ServerKind> bool StationWith<ServerKind>::hasPlace(Place place) const {
+  if (surplus() == 0 || !line_.newcomers().contains(place)) {
+    return true;
+  }
+  const std::size_t placed = line_.newcomers().size() - surplus();
+  if (placed == 0 || place == *line_.newcomers().begin()) {
+    return placed > 0;
+  }
+  return place < *std::next(line_.newcomers().begin(), static_cast<std::ptrdiff_t>(placed));
+}
+
+template <class ServerKind> std::optional<Place> StationWith<ServerKind>::firstFinished() const {
+  if constexpr (staffed) {
+    return servers_.firstDue();
+  } else {
+    return servers_.firstDue([&](Place place) { return !line_.newcomers().contains(place) || vacancies() >= 1; });
+  }
+}
+
+template <class ServerKind> std::optional<Place> StationWith<ServerKind>::nextToStart() const {
+  if (line_.empty()) {
+    return std::nullopt;
+  }
+  if constexpr (staffed) {
+    const Place best = servers_.preempt() ? line_.front() : line_.next();
+    return hasPlace(best) || canDisplace() ? best : line_.first([this](Place place) { return hasPlace(place); });
+  }
+  return line_.next();
+}
+
+template <class ServerKind> Ticks StationWith<ServerKind>::giveUpStage() const {
+  if constexpr (staffed) {
+    const Place impatient = line_.mostImpatient();
+    const Discipline::Order order = line_.discipline().order();
+    double servers = servers_.openTo(impatient, order);
+    const auto endsSearch = [&](Place place) {
+      servers -= place == impatient ? 0 : 1;
+      return servers <= 0 || place == impatient;
+    };
+    if (!order.newestFirst && std::isfinite(servers)) {
+      static_cast<void>(line_.first(endsSearch));
+    }
+    return servers > 0 ? plan_->handOnStage : renegeStage;
+  }
+  return renegeStage;
+}
+
+template <class ServerKind> bool StationWith<ServerKind>::canDisplace() const {
+  std::size_t droppable = 0;
+  double starting = 1;
+  if constexpr (staffed) {
+    const Visit* victim = servers_.firstToYield(line_.discipline().order());
+    droppable = victim != nullptr && !victim->reserved ? 1 : 0;
+    starting = std::max(starting, servers_.usable() - static_cast<double>(servers_.occupied()));
+  }
+  const auto makesEnough = [&](Place place) {
+    starting -= 1;
+    droppable += starting < 0 && !line_.visitAt(place).reserved ? 1 : 0;
+    return droppable >= surplus();
+  };
+  return line_.first(makesEnough).has_value();
+}
+
+template <class ServerKind> void StationWith<ServerKind>::serve() {
+  if constexpr (!staffed) {
+    servers_.serve(line_);
+  }
+}
+
+template <class ServerKind> void StationWith<ServerKind>::undo() {
+  if constexpr (!staffed) {
+    servers_.undo(line_);
+  }
+}
+
+template <class ServerKind> bool StationWith<ServerKind>::open(Context& context) {
+  if (!line_.open(context.now())) {
+    return false;
+  }
+  servers_.open(context.now());
+  while (const std::optional<Place> place = firstFinished()) {
+    finish(context, *place);
+  }
+  sendCleared(context);
+  return true;
+}
+
+template <class ServerKind>
+void StationWith<ServerKind>::control(const Environment& environment, const Message& message) {
   switch (message.port) {
   case Fail:
-    downSince_ = downSince_.value_or(now);
-    break;
   case Repair:
-    downtime_ += now - downSince_.value_or(now);
-    downSince_.reset();
+    undo();
+    servers_.addFailures(message.port == Fail ? 1 : -1);
     break;
   case SetServers:
-    servers_ = static_cast<std::size_t>(countOf(message.value, "a value on 'set_servers'"));
+    badCount_ = isCount(message.value) ? Value() : message.value;
+    if (badCount_.isNone()) {
+      undo();
+      servers_.setCount(static_cast<std::size_t>(countOf(message.value, "a value on 'set_servers'")));
+    }
     break;
   case NextRoom:
-    nextExcess_.report(-numberOf(message.value, "a value on 'next_room'"));
+    exit_.setGate(message);
     break;
   default:
-    break;
+    readLink(environment, message.value);
   }
 }
 
-void Station::admit(Context& context, const Value& value) {
-  ++arrivals_;
-  const Ticks now = context.now();
-  const bool full = room() == 0;
-  const Value job = asJob(value, context);
-  const Place place = discipline_.placeOf(job);
+template <class ServerKind>
+void StationWith<ServerKind>::readLink(const Environment& environment, const Value& message) {
+  if constexpr (staffed) {
+    if (StaffNote::is(message)) {
+      servers_.obey(environment, message, line_);
+      return;
+    }
+  }
+  if (const Note note = Note::read(message); note.kind == Note::Kind::Grant) {
+    exit_.grant(note.ticket);
+  } else {
+    reservations_.read(note);
+  }
+}
+
+template <class ServerKind> void StationWith<ServerKind>::admit(Context& context, const Message& message) {
+  Visit visit{.job = asJob(message.value, context), .reserved = reservations_.consume(message)};
   // Drawn for every arrival, so that scenarios that differ in servers or capacity give each job the same times.
-  const Ticks work = service_(job, context);
-  enqueue({.job = job, .place = place, .work = work, .givesUpAt = later(now, patience_(job, context)), .since = now},
-          now);
-  if (full) {
-    const Place loser = displace(now) ? line_.rbegin()->first : place;
-    ++drops_;
-    context.emit(Dropped, dequeue(loser, now).job);
+  visit.work = service_(visit.job, context);
+  visit.givesUpAt = seconds_.after(context.now(), patience_(visit.job, context));
+  line_.join(std::move(visit));
+  if constexpr (!staffed) {
+    serve();
+    report(context);
   }
-  report(context);
-  settle(context);
 }
 
-void Station::settle(Context& context) {
-  const Ticks now = context.now();
-  do {
-    depart(context);
-  } while (startNext(now));
-  while (!impatient_.empty() && impatient_.begin()->first <= now) {
-    const Visit visit = dequeue(impatient_.begin()->second, now);
-    ++reneges_;
-    context.emit(Reneged, withWait(visit.job, visit.waited, context));
+template <class ServerKind> void StationWith<ServerKind>::finish(Context& context, Place place) {
+  line_.forget(place);
+  if (exit_.isOpen()) {
+    context.emit(Out, stampedJob(servers_.finishAndVacate(place), context));
+    ++departures_;
+  } else {
+    exit_.hold(context, servers_.finish(place));
   }
-  report(context);
 }
 
-void Station::depart(Context& context) {
-  const Ticks now = context.now();
-  while (!services_.empty() && services_.begin()->first <= workingTime(now)) {
-    finished_.push_back(std::move(services_.extract(services_.begin()).mapped()));
+template <class ServerKind> void StationWith<ServerKind>::sendCleared(Context& context) {
+  if (exit_.anyCleared()) {
+    departCleared(context);
   }
-  while (!finished_.empty() && nextExcess_.at(now) <= -1) {
-    const Visit& visit = finished_.front();
-    context.emit(Out, withFields(visit.job, {{"time_in_system", timeInSystem(visit.job, context)},
-                                             {"wait", context.resolution().units(visit.waited)}}));
-    finished_.pop_front();
-    nextExcess_.countSent(now);
+  serve();
+}
+
+template <class ServerKind> void StationWith<ServerKind>::departCleared(Context& context) {
+  for (const Exit::Blocked& blocked : exit_.takeCleared()) {
+    if constexpr (!staffed) {
+      // The server that this frees may make a pre-emption needless.
+      if (servers_.interruptedNow()) {
+        undo();
+      }
+    }
+    const Value job = stampedJob(blocked.visit, context);
+    blocked.claims.announce(context, job);
+    context.emit(Out, job);
+    servers_.vacate(blocked.visit.place);
     ++departures_;
   }
 }
 
-bool Station::startNext(Ticks now) {
-  if (line_.empty() || downSince_) {
-    return false;
+/// A service of no length ends here, since that cannot be taken back.
+template <class ServerKind> void StationWith<ServerKind>::settlePlaces(Context& context) {
+  if (!badCount_.isNone()) {
+    countOf(badCount_, "a value on 'set_servers'");
   }
-  if (occupied() >= servers_) {
-    return displace(now);
+  while (!canReserve()) {
+    const std::optional<Place> place = firstFinished();
+    if (!place) {
+      return;
+    }
+    if constexpr (!staffed) {
+      servers_.commit();
+    }
+    finish(context, *place);
+    sendCleared(context);
   }
-  startFirst(now);
-  return true;
+  while (canReserve()) {
+    reservations_.grantFirst(context);
+  }
 }
 
-bool Station::displace(Ticks now) {
-  const bool preempts = preemption_ != Preemption::None;
-  if (downSince_ || !(preempts || discipline_.byPriority())) {
-    return false;
-  }
-  auto victim = services_.end();
-  Place worst = line_.begin()->first;
-  for (auto service = services_.begin(); service != services_.end(); ++service) {
-    if (const Visit& visit = service->second; visit.place > worst && (preempts || visit.since == now)) {
-      victim = service;
-      worst = visit.place;
+template <class ServerKind> void StationWith<ServerKind>::renege(Context& context) {
+  const Ticks stage = giveUpStage();
+  while (line_.nextGiveUp() <= context.now() && !canReserve() && giveUpStage() <= stage) {
+    const Place place = line_.mostImpatient();
+    const bool wasAdmitted = hasPlace(place);
+    const Visit visit = line_.take(place);
+    line_.forget(place);
+    if (wasAdmitted) {
+      ++reneges_;
+      sendAside(context, *plan_, Reneged, withWait(visit.job, visit.waited, context));
+    } else {
+      ++drops_;
+      sendAside(context, *plan_, Dropped, visit.job);
     }
   }
-  if (victim == services_.end()) {
-    return false;
-  }
+}
 
-  Services::node_type service = services_.extract(victim);
-  Visit& visit = service.mapped();
-  // A service begun at this instant is undone as if it had never begun.
-  if (visit.since < now) {
-    ++preemptions_;
-    visit.givesUpAt = never;
-    if (preemption_ == Preemption::Resume) {
-      visit.work = remaining(service.key(), workingTime(now));
+template <class ServerKind> void StationWith<ServerKind>::drop(Context& context) {
+  std::vector<Visit> losers;
+  while (surplus() > 0) {
+    if (std::optional<Visit> loser = takeLoser()) {
+      losers.push_back(std::move(*loser));
     }
   }
-  startFirst(now);
-  enqueue(std::move(visit), now);
-  return true;
-}
-
-void Station::startFirst(Ticks now) {
-  Visit visit = dequeue(line_.begin()->first, now);
-  const Ticks end = later(workingTime(now), visit.work);
-  services_.emplace(end, std::move(visit));
-}
-
-void Station::enqueue(Visit visit, Ticks now) {
-  visit.since = now;
-  const Place place = visit.place;
-  if (visit.givesUpAt != never) {
-    impatient_.emplace(visit.givesUpAt, place);
+  sortByArrival(losers);
+  for (const Visit& loser : losers) {
+    ++drops_;
+    sendAside(context, *plan_, Dropped, loser.job);
   }
-  line_.emplace(place, std::move(visit));
 }
 
-Station::Visit Station::dequeue(Place place, Ticks now) {
-  Visit visit = std::move(line_.extract(place).mapped());
-  impatient_.erase({visit.givesUpAt, place});
-  visit.waited += now - std::exchange(visit.since, now);
+/// That is the last newcomer or, if that one has taken a server, the last in line.
+template <class ServerKind> std::optional<Visit> StationWith<ServerKind>::takeLoser() {
+  Place loser = *line_.newcomers().rbegin();
+  if (!line_.contains(loser)) {
+    if (const std::optional<Place> last = line_.lastUnreserved()) {
+      loser = *last;
+    } else if (staffed) {
+      line_.forget(loser);
+      return std::nullopt;
+    } else {
+      undo();
+    }
+  }
+  line_.forget(line_.newcomers().contains(loser) ? loser : *line_.newcomers().begin());
+  Visit visit = line_.take(loser);
+  serve();
   return visit;
 }
 
-void Station::report(Context& context) {
-  if (std::exchange(reportedLoad_, load()) != load()) {
-    context.emit(Load, load());
+template <class ServerKind> void StationWith<ServerKind>::report(Context& context) {
+  if (const std::size_t jobs = load(); reportedLoad_ != jobs) {
+    reportedLoad_ = jobs;
+    context.emit(Load, jobs);
   }
-  if (std::exchange(reportedRoom_, room()) != room()) {
-    context.emit(Room, room());
+  if (const double places = room(); reportedRoom_ != places) {
+    reportedRoom_ = places;
+    context.emit(Room, places);
+  }
+  if constexpr (staffed) {
+    servers_.report(context, line_, nextToStart());
+  }
+  if (!plan_->watchers.empty()) [[unlikely]] {
+    tellRouters(context);
   }
 }
 
-void addStation(Plugin& plugin) { plugin.add<Station>("Station"); }
+template <class ServerKind> void StationWith<ServerKind>::tellRouters(Context& context) {
+  static const std::array names{FieldName("available"), FieldName("load"), FieldName("room"), FieldName("servers")};
+  const auto [servers, available] = servers_.supply();
+  const Value news =
+      noFields.with({{names[0], available}, {names[1], load()}, {names[2], room()}, {names[3], servers}});
+  if (std::exchange(toldRouters_, news) != news) {
+    for (const PortIndex link : plan_->watchers) {
+      context.emit(link, news);
+    }
+  }
+}
+
+template class StationWith<Servers>;
+template class StationWith<StaffedServers>;
+
+Station::Station(const Setup& setup) : kind_(kindFor(setup)) {}
+
+Station::Kinds Station::kindFor(const Setup& setup) {
+  const bool wasPlanned = planOf(setup.environment).role.has_value();
+  if (wasPlanned || isStaffed(setup.parameters)) {
+    requireAsPlanned(setup, {"servers", "needs", "setup", "discipline", "preemption"});
+  }
+  return wasPlanned ? Kinds(std::in_place_index<1>, setup) : Kinds(std::in_place_index<0>, setup);
+}
 
 } // namespace devs::queueing

@@ -1,88 +1,135 @@
 #pragma once
 
 #include "blocks.h"
-#include "discipline.h"
+#include "exit.h"
 #include "job.h"
-#include "load_estimate.h"
+#include "reservations.h"
+#include "servers.h"
+#include "staffed_servers.h"
 
-#include <list>
-#include <map>
-#include <set>
+#include <variant>
 
 namespace devs::queueing {
 
-/// A line and its servers. Each transition does all that is due at this instant before it admits anyone.
-class Station {
-public:
-  static void describe(Block<Station>& block);
-  explicit Station(const Setup& setup);
+class Station;
 
-  [[nodiscard]] Ticks ta(const Environment& environment) const;
-  void internal(Context& context) { settle(context); }
-  void external(Context& context, Ticks elapsed, const Bag& bag);
+/// A line and its servers. It admits at once, and plain `Servers` serve at once, which it can take back. It waits for
+/// the instant to settle before it reserves a place, lets a job renege or drops one.
+template <class ServerKind> class StationWith {
+public:
+  static constexpr bool staffed = std::is_same_v<ServerKind, StaffedServers>;
+
+  explicit StationWith(const Setup& setup);
+
+  [[nodiscard, gnu::flatten]] Ticks ta(const Environment& environment) const;
+  [[gnu::flatten]] void internal(Context& context);
+  [[gnu::flatten]] void external(Context& context, Ticks elapsed, const Bag& bag);
+  [[nodiscard]] std::size_t bytes() const { return line_.bytes(); }
   [[nodiscard]] Value contents() const;
 
 private:
-  enum Inlet : PortIndex { In, Fail, Repair, SetServers, NextRoom };
+  friend class Station;
+  enum Inlet : PortIndex { In, Fail, Repair, SetServers, NextRoom, Link };
   enum Outlet : PortIndex { Out, Dropped, Reneged, Load, Room };
-  enum class Preemption : std::uint8_t { None, Resume, Restart };
 
-  /// A job's stay in the Station.
-  struct Visit {
-    Value job;
-    Place place;
-    Ticks work;
-    /// `never` once it has had some service.
-    Ticks givesUpAt;
-    /// When it last joined the line or took a server.
-    Ticks since;
-    Ticks waited = 0;
-  };
-  /// By the working time at which each ends.
-  using Services = std::multimap<Ticks, Visit>;
-
-  [[nodiscard]] std::size_t occupied() const { return services_.size() + finished_.size(); }
-  [[nodiscard]] std::size_t load() const { return line_.size() + occupied(); }
+  [[nodiscard]] std::size_t inside() const { return line_.size() + servers_.occupied(); }
+  /// The places that are left if this instant's newcomers are not counted. Fewer servers can make it negative.
+  [[nodiscard]] double vacancies() const;
+  /// The newcomers that have no place, as things stand.
+  [[nodiscard]] std::size_t surplus() const;
+  [[nodiscard]] std::size_t load() const { return inside() - surplus(); }
   [[nodiscard]] double room() const;
-  /// A clock that stands still while the Station is down, so that a failure need not move any service.
-  [[nodiscard]] Ticks workingTime(Ticks now) const { return downSince_.value_or(now) - downtime_; }
+  [[nodiscard]] bool hasPlace(Place place) const;
+  [[nodiscard]] bool canReserve() const { return reservations_.anyWaiting() && vacancies() >= 1; }
+  [[nodiscard]] std::optional<Place> firstFinished() const;
 
-  void control(const Message& message, Ticks now);
-  void admit(Context& context, const Value& value);
-  void settle(Context& context);
-  void depart(Context& context);
-  bool startNext(Ticks now);
-  /// Gives the first in line the server of a job that must yield to it, if there is one.
-  bool displace(Ticks now);
-  void startFirst(Ticks now);
-  void enqueue(Visit visit, Ticks now);
-  Visit dequeue(Place place, Ticks now);
+  /// The job that a Dispatcher may start.
+  [[nodiscard]] std::optional<Place> nextToStart() const;
+  /// Whether enough others can be dropped for a newcomer with no place to take a server.
+  [[nodiscard]] bool canDisplace() const;
+  /// For the most impatient job. If a Dispatcher may yet start it, it gives up only once that has decided.
+  [[nodiscard]] Ticks giveUpStage() const;
+  [[nodiscard]] Ticks ownTa(const Environment& environment) const;
+
+  /// These two do nothing where a Dispatcher starts the services.
+  void serve();
+  void undo();
+  void decide(Context& context);
+  /// At the first transition of an instant, ends the services that are due. Returns false at any other.
+  bool open(Context& context);
+  [[gnu::noinline]] void control(const Environment& environment, const Message& message);
+  void readLink(const Environment& environment, const Value& message);
+  void admit(Context& context, const Message& message);
+  void finish(Context& context, Place place);
+  /// And fills the servers that are free.
+  void sendCleared(Context& context);
+  [[gnu::noinline]] void departCleared(Context& context);
+  [[gnu::noinline]] void settlePlaces(Context& context);
+  [[gnu::noinline]] void renege(Context& context);
+  [[gnu::noinline]] void drop(Context& context);
+  std::optional<Visit> takeLoser();
   void report(Context& context);
+  [[gnu::noinline]] void tellRouters(Context& context);
 
+  const Network* network_;
+  const Plan* plan_;
   Duration service_;
+  WholeSeconds seconds_;
   Duration patience_;
-  Discipline discipline_;
-  Preemption preemption_ = Preemption::None;
   double capacity_;
-  std::size_t servers_;
-
-  std::map<Place, Visit> line_;
-  std::set<std::pair<Ticks, Place>> impatient_;
-  Services services_;
-  /// Served, and holding their servers until the next Station has room.
-  std::list<Visit> finished_;
-  /// The next Station's room, negated so that it rises with each admission.
-  LoadEstimate nextExcess_{-unlimited};
-  std::optional<Ticks> downSince_;
-  Ticks downtime_ = 0;
+  Line line_;
+  ServerKind servers_;
+  Reservations reservations_;
+  Exit exit_;
+  /// The last value on `set_servers` if it is no count. It fails the run unless it is a glitch of this instant.
+  Value badCount_;
   std::optional<std::size_t> reportedLoad_;
   double reportedRoom_ = unlimited;
+  Value toldRouters_;
 
-  std::int64_t arrivals_ = 0;
   std::int64_t departures_ = 0;
   std::int64_t drops_ = 0;
   std::int64_t reneges_ = 0;
-  std::int64_t preemptions_ = 0;
+};
+
+class Station {
+  /// Most Stations are plain, and are compiled apart so that they pay nothing for the others.
+  template <class Self, class Action> static auto either(Self& self, Action action) {
+    if (auto* plain = std::get_if<0>(&self.kind_)) [[likely]] {
+      return action(*plain);
+    }
+    return action(*std::get_if<1>(&self.kind_));
+  }
+
+public:
+  static void describe(Block<Station>& block);
+  static void check(const Parameters& parameters);
+  explicit Station(const Setup& setup);
+
+  [[nodiscard]] Ticks ta(const Environment& environment) const {
+    return either(*this, [&](const auto& station) { return station.ta(environment); });
+  }
+  void internal(Context& context) {
+    either(*this, [&](auto& station) { station.internal(context); });
+  }
+  void external(Context& context, Ticks elapsed, const Bag& bag) {
+    either(*this, [&](auto& station) { station.external(context, elapsed, bag); });
+  }
+  [[nodiscard]] std::size_t bytes() const {
+    return either(*this, [](const auto& station) { return station.bytes(); });
+  }
+  [[nodiscard]] Value contents() const {
+    return either(*this, [](const auto& station) { return station.contents(); });
+  }
+
+private:
+  using Kinds = std::variant<StationWith<Servers>, StationWith<StaffedServers>>;
+
+  static std::vector<ParameterSpec> parameterSpecs();
+  static void showState(Block<Station>& block);
+  static Kinds kindFor(const Setup& setup);
+
+  Kinds kind_;
 };
 
 } // namespace devs::queueing

@@ -14,7 +14,50 @@ template <class T> void describeStatic(Block<T>& block, std::string_view icon, s
   describeSender(block);
 }
 
-class Gain : public Sender {
+/// Sends the sum of its inputs, each multiplied by its weight.
+class WeightedSum : public Sender {
+public:
+  void internal(Context& context) { answer(context); }
+  [[gnu::flatten]] void external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
+    if (inputs_.receive(context, bag)) {
+      answer(context);
+    } else {
+      keepValue(context);
+    }
+  }
+
+protected:
+  WeightedSum(const Setup& setup, std::span<const Value> weights)
+      : Sender(setup.environment), inputs_(setup.environment, weights.size()) {
+    std::ranges::transform(weights, std::back_inserter(weights_), &Value::number);
+    if (maySend(inputs_, 0)) {
+      waitToSettle();
+    }
+  }
+
+private:
+  void answer(Context& context) {
+    Piece sum;
+    for (std::size_t index = 0; index < weights_.size(); ++index) {
+      sum = addCleanly(sum, weights_[index], inputs_[index].now(context));
+    }
+    send(context, sum, plan().readers.empty() ? Accuracy() : accuracyOfSum(context));
+    wakeAt(never);
+  }
+
+  [[nodiscard, gnu::noinline]] Accuracy accuracyOfSum(const Environment& environment) const {
+    Accuracy accuracy;
+    for (std::size_t index = 0; index < weights_.size(); ++index) {
+      accuracy = accuracy + weights_[index] * inputs_.accuracy(environment, index);
+    }
+    return accuracy;
+  }
+
+  std::vector<double> weights_;
+  Inputs inputs_;
+};
+
+class Gain : public WeightedSum {
 public:
   static void describe(Block<Gain>& block) {
     describeStatic(block, "M6 5v14l13-7zM2 12h4M19 12h3", "Multiplies its input by a constant.");
@@ -23,59 +66,45 @@ public:
   }
   static void check(const Parameters& parameters) { requireFinite(parameters); }
 
-  explicit Gain(const Setup& setup) : gain_(setup.parameters["gain"].number()) {}
-  void external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
-    Curve input;
-    input.receive(context, bag, 0);
-    send(context, gain_ * input.polynomial);
-  }
-
-private:
-  double gain_;
+  explicit Gain(const Setup& setup) : WeightedSum(setup, {&setup.parameters["gain"], 1}) {}
 };
 
-class Sum : public Sender {
+class Sum : public WeightedSum {
 public:
   static void describe(Block<Sum>& block) {
     describeStatic(block, "M18 8V5H6l7 7-7 7h12v-3",
-                   "Adds its inputs, each multiplied by its weight. An input counts as 0 until its first message.");
+                   "Adds its inputs, each multiplied by its weight. An input is 0 until its first message.");
     block.parameters = {{.name = "weights",
                          .kind = ParameterKind::List,
                          .defaultValue = Value::list({1, 1}),
                          .help = "A number for each input: [1, -1] subtracts the second from the first."}};
+    block.inputMarks = signsOf;
+  }
+  static std::vector<std::string> signsOf(const Parameters& parameters) {
+    std::vector<std::string> signs;
+    for (const Value& weight : parameters["weights"].items()) {
+      signs.emplace_back(weight.number() < 0 ? "−" : "+");
+    }
+    return signs;
   }
   static Ports ports(const Parameters& parameters) {
     const std::span<const Value> weights = parameters["weights"].items();
-    const auto isFinite = [](const Value& weight) { return weight.isNumber() && std::isfinite(weight.number()); };
-    if (weights.empty() || weights.size() > mostInputs || !std::ranges::all_of(weights, isFinite)) {
+    const auto isWeight = [](const Value& weight) { return weight.isNumber() && std::isfinite(weight.number()); };
+    if (weights.empty() || weights.size() > mostInputs || !std::ranges::all_of(weights, isWeight)) {
       throw ParameterError("weights", "must list from 1 to " + std::to_string(mostInputs) + " finite numbers, not " +
                                           toText(parameters["weights"]));
     }
     return {.inputs = numberedInputs(weights.size()), .outputs = {"out"}};
   }
 
-  explicit Sum(const Setup& setup) : weights_(setup.parameters["weights"]), inputs_(weights_.items().size()) {}
-  void external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
-    for (const Message& message : bag) {
-      inputs_[message.port].receive(context, message);
-    }
-    Polynomial sum;
-    for (std::size_t index = 0; index < inputs_.size(); ++index) {
-      sum = sum + weights_.items()[index].number() * inputs_[index].now(context);
-    }
-    send(context, sum);
-  }
-
-private:
-  Value weights_;
-  std::vector<Curve> inputs_;
+  explicit Sum(const Setup& setup) : WeightedSum(setup, setup.parameters["weights"].items()) {}
 };
 
 class Product : public Nonlinear {
 public:
   static void describe(Block<Product>& block) {
     describeStatic(block, "M12 3a9 9 0 1 0 0 18a9 9 0 1 0 0-18M8.5 8.5l7 7M15.5 8.5l-7 7",
-                   "Multiplies its inputs. An input counts as 0 until its first message.");
+                   "Multiplies its inputs. Each needs a wire, and is 0 until its first message.");
     block.parameters = {{.name = "inputs",
                          .kind = ParameterKind::Integer,
                          .defaultValue = 2,
@@ -90,7 +119,7 @@ public:
     return {.inputs = formula(parameters).variables(), .outputs = {"out"}};
   }
 
-  explicit Product(const Setup& setup) : Nonlinear(formula(setup.parameters), setup.parameters) {}
+  explicit Product(const Setup& setup) : Nonlinear(formula(setup.parameters), setup) {}
 
 private:
   /// With one digit, alphabetical order is numerical order.
@@ -109,20 +138,26 @@ class Function : public Nonlinear {
 public:
   static void describe(Block<Function>& block) {
     describeStatic(block, "M12 5c-3-1.5-4 .5-4.5 3l-1.5 9c-.4 2-1.5 3-3 2.5M4.5 10h6M14 11l7 8M21 11l-7 8",
-                   "Sends an expression of its inputs. Each name in the expression becomes an input, which counts "
-                   "as 0 until its first message.");
-    std::string help = "Numbers, names, pi, + - * / ^, the comparisons < <= > >= (1 or 0), and the functions";
+                   "Sends an expression of its inputs. Each name in the expression becomes an input, which needs "
+                   "a wire, and is 0 until its first message.");
+    std::string help =
+        "Numbers, names, pi, p.name, time(), + - * / ^, comparisons (1 or 0), and, or, not, and the functions";
     for (const Operation& function : functions()) {
       help.append(" ").append(function.name);
     }
-    block.parameters = {{.name = "expression", .kind = ParameterKind::Text, .defaultValue = "u^2", .help = help + "."}};
+    block.parameters = {{.name = "expression",
+                         .kind = ParameterKind::Text,
+                         .defaultValue = "u^2",
+                         .help = help + ".",
+                         .meaning = Meaning::Expression}};
     Quantum::describe(block, formulaQuantumHelp);
   }
   static Ports ports(const Parameters& parameters) {
     requireFinite(parameters);
     Quantum::check(parameters);
-    const std::vector<std::string> inputs = formula(parameters).variables();
-    if (inputs.empty()) {
+    const Formula parsed = formula(parameters);
+    const std::vector<std::string> inputs = parsed.inputs();
+    if (parsed.variables().empty()) {
       throw ParameterError("expression", "names no input; a Constant sends a fixed number");
     }
     for (const ParameterSpec& spec : parameters.specs()) {
@@ -133,7 +168,7 @@ public:
     return {.inputs = inputs, .outputs = {"out"}};
   }
 
-  explicit Function(const Setup& setup) : Nonlinear(formula(setup.parameters), setup.parameters) {}
+  explicit Function(const Setup& setup) : Nonlinear(formula(setup.parameters), setup) {}
 
 private:
   static Formula formula(const Parameters& parameters) {
@@ -146,6 +181,10 @@ private:
 };
 
 } // namespace
+
+bool hasSensitiveFormula(const Parameters& parameters) {
+  return Formula(parameters["expression"].text()).isSensitive();
+}
 
 void addArithmetic(Plugin& plugin) {
   plugin.add<Gain>("Gain");

@@ -26,55 +26,47 @@ ParameterSpec realParameter(std::string name, double defaultValue, std::string h
 
 void requireFinite(const Parameters& parameters, std::initializer_list<std::string_view> except) {
   for (const ParameterSpec& spec : parameters.specs()) {
-    if (spec.kind == ParameterKind::Real && !std::isfinite(parameters[spec.name].number()) &&
+    const Value& value = parameters[spec.name];
+    if (spec.kind == ParameterKind::Real && value.isNumber() && !std::isfinite(value.number()) &&
         std::ranges::find(except, spec.name) == except.end()) {
-      throw ParameterError(spec.name, "must be finite, not " + toText(parameters[spec.name]));
+      throw ParameterError(spec.name, "must be finite, not " + toText(value));
     }
+  }
+}
+
+void requireLimitsInOrder(const Parameters& parameters) {
+  const double minimum = parameters["minimum"].number();
+  const double maximum = parameters["maximum"].number();
+  if (minimum > maximum || minimum == infinity || maximum == -infinity) {
+    throw ParameterError("minimum", "must be finite or -inf, and no more than the maximum, " + toText(maximum));
   }
 }
 
 Ticks positiveTicks(const Setup& setup, const std::string& parameter) {
   const Resolution& resolution = setup.environment.resolution();
-  const Ticks ticks = resolution.ticks(setup.parameters[parameter].number());
+  const Ticks ticks = setup.environment.duration(setup.parameters[parameter].number());
   if (ticks == 0) {
     throw ParameterError(parameter, "must be at least one tick, which is " + resolution.format(1));
   }
   return ticks;
 }
 
-void Quantum::describe(TypeInfo& block, std::string help) {
-  block.parameters.push_back(realParameter("quantum", 1e-4, std::move(help), 0));
-  block.parameters.push_back(realParameter(
-      "relative_quantum", 0, "The quantum grows to this fraction of the value's size, where that is more.", 0));
-  block.parameters.back().maximum = 1;
-}
+void Sender::throwNotFinite() { throw std::overflow_error("its output is no longer finite"); }
 
-void Quantum::check(const Parameters& parameters) {
-  if (parameters["quantum"].number() <= 0) {
-    throw ParameterError("quantum", "must be above 0");
-  }
-}
-
-void Sender::send(Context& context, const Polynomial& signal) {
-  if (!signal.isFinite()) {
-    throw std::overflow_error("its output is no longer finite");
-  }
-  sent_.set(context, signal);
-  hasSent_ = true;
-  context.emit(0, toValue(signal));
-}
-
-void Sender::sendChange(Context& context, double level) {
-  if (!hasSent_ || sent_.polynomial() != Polynomial{level}) {
-    send(context, {level});
-  }
+bool Sender::maySend(const Inputs& inputs, double result) const {
+  return inputs.hasReceived() || plan().opening == Opening::Value ||
+         (plan().opening == Opening::UnlessZero && result != 0);
 }
 
 } // namespace devs::qss
 
 DEVS_PLUGIN(signal, plugin) {
   devs::qss::addIntegrator(plugin);
-  devs::qss::addSources(plugin);
+  devs::qss::addEquations(plugin);
   devs::qss::addArithmetic(plugin);
+  devs::qss::addSources(plugin);
+  devs::qss::addControl(plugin);
+  devs::qss::addLags(plugin);
   devs::qss::addSwitching(plugin);
+  devs::qss::addSampled(plugin);
 }

@@ -1,154 +1,68 @@
 #include "formula.h"
 
+#include <devs/syntax.h>
+
 #include <algorithm>
-#include <charconv>
 #include <numbers>
 #include <stdexcept>
 
 namespace devs::qss {
 
-/// Recursive descent, writing the program in postfix order.
-class Formula::Parser {
-public:
-  Parser(std::string_view text, std::vector<Instruction>& program) : text_(text), program_(program) {}
+namespace {
 
-  void parse() {
-    comparison();
-    if (!atEnd()) {
-      fail("an operator");
-    }
-  }
+/// It sorts after every input's name.
+constexpr std::string_view timeVariable = "\xff";
 
-private:
-  static constexpr int deepest = 200;
+const Operation& operationFor(const Syntax& call) {
+  if (const auto symbol = std::ranges::find(operators(), call.name, &Operation::name); symbol != operators().end()) {
+    return *symbol;
+  }
+  const auto function = std::ranges::find(functions(), call.name, &Operation::name);
+  if (function == functions().end()) {
+    std::string message = "calls the unknown function '" + call.name + "'; those for signals are time";
+    for (const Operation& known : functions()) {
+      message.append(" ").append(known.name);
+    }
+    throw std::invalid_argument(message);
+  }
+  return *function;
+}
 
-  static bool isDigit(char letter) { return letter >= '0' && letter <= '9'; }
-  static bool isLetter(char letter) {
-    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_';
-  }
+} // namespace
 
-  void comparison() {
-    sum();
-    if (const Operation* operation = takeOperator({"<=", ">=", "<", ">"})) {
-      sum();
-      program_.push_back({.operation = operation});
+Formula::Instruction Formula::instructionFor(const Syntax& node) {
+  switch (node.kind) {
+  case Syntax::Kind::Name:
+    return node.name == "pi" ? Instruction{.number = std::numbers::pi} : Instruction{.name = node.name};
+  case Syntax::Kind::Parameter:
+  case Syntax::Kind::Time:
+    return {.number = std::numeric_limits<double>::quiet_NaN()};
+  case Syntax::Kind::Call:
+    break;
+  default:
+    if (!node.value.isNumber()) {
+      throw std::invalid_argument("has a text or a list at column " + std::to_string(node.begin + 1) +
+                                  ", where a signal needs a number");
     }
+    return {.number = node.value.number()};
   }
-  void sum() {
-    product();
-    while (const Operation* operation = takeOperator({"+", "-"})) {
-      product();
-      program_.push_back({.operation = operation});
-    }
+  if (node.name == "time" && node.operands.empty()) {
+    return {.name = std::string(timeVariable)};
   }
-  void product() {
-    signedPower();
-    while (const Operation* operation = takeOperator({"*", "/"})) {
-      signedPower();
-      program_.push_back({.operation = operation});
-    }
+  const Operation& operation = operationFor(node);
+  if (node.operands.size() < operation.arity) {
+    throw std::invalid_argument("needs ',' at column " + std::to_string(node.end) + ", as '" + node.name + "' takes " +
+                                std::to_string(operation.arity) + " arguments");
   }
-  void signedPower() {
-    if (++depth_ > deepest) {
-      throw std::invalid_argument("is nested more than " + std::to_string(deepest) + " deep");
-    }
-    if (const Operation* sign = takeOperator({"+", "-"})) {
-      program_.push_back({.number = 0});
-      signedPower();
-      program_.push_back({.operation = sign});
-    } else {
-      operand();
-      if (const Operation* power = takeOperator({"^"})) {
-        signedPower();
-        program_.push_back({.operation = power});
-      }
-    }
-    --depth_;
+  if (node.operands.size() > operation.arity) {
+    throw std::invalid_argument("gives '" + node.name + "' more than its " + std::to_string(operation.arity) +
+                                " arguments");
   }
-  void operand() {
-    if (take("(")) {
-      comparison();
-      expect(")");
-    } else if (!atEnd() && isLetter(text_[position_])) {
-      named();
-    } else {
-      double number = 0;
-      const auto [end, error] = std::from_chars(text_.data() + position_, text_.data() + text_.size(), number);
-      if (error != std::errc()) {
-        fail("a number, a name or '('");
-      }
-      position_ = static_cast<std::size_t>(end - text_.data());
-      program_.push_back({.number = number});
-    }
-  }
-  void named() {
-    const std::size_t start = position_;
-    while (position_ < text_.size() && (isLetter(text_[position_]) || isDigit(text_[position_]))) {
-      ++position_;
-    }
-    const std::string name(text_.substr(start, position_ - start));
-    if (take("(")) {
-      call(name);
-    } else if (name == "pi") {
-      program_.push_back({.number = std::numbers::pi});
-    } else {
-      program_.push_back({.name = name});
-    }
-  }
-  void call(const std::string& name) {
-    const auto function = std::ranges::find(functions(), name, &Operation::name);
-    if (function == functions().end()) {
-      std::string message = "calls the unknown function '" + name + "'; the functions are";
-      for (const Operation& known : functions()) {
-        message.append(" ").append(known.name);
-      }
-      throw std::invalid_argument(message);
-    }
-    for (std::size_t argument = 1; argument <= function->arity; ++argument) {
-      comparison();
-      expect(argument < function->arity ? "," : ")");
-    }
-    program_.push_back({.operation = &*function});
-  }
-
-  /// Skips any spaces first.
-  bool atEnd() {
-    position_ = std::min(text_.find_first_not_of(" \t\r\n", position_), text_.size());
-    return position_ == text_.size();
-  }
-  bool take(std::string_view symbol) {
-    if (atEnd() || !text_.substr(position_).starts_with(symbol)) {
-      return false;
-    }
-    position_ += symbol.size();
-    return true;
-  }
-  const Operation* takeOperator(std::initializer_list<std::string_view> symbols) {
-    for (const std::string_view symbol : symbols) {
-      if (take(symbol)) {
-        return &*std::ranges::find(operators(), symbol, &Operation::name);
-      }
-    }
-    return nullptr;
-  }
-  void expect(const std::string& symbol) {
-    if (!take(symbol)) {
-      fail("'" + symbol + "'");
-    }
-  }
-  [[noreturn]] void fail(const std::string& wanted) {
-    const std::string place = atEnd() ? "the end" : "column " + std::to_string(position_ + 1);
-    throw std::invalid_argument("needs " + wanted + " at " + place + " of '" + std::string(text_) + "'");
-  }
-
-  std::string_view text_;
-  std::vector<Instruction>& program_;
-  std::size_t position_ = 0;
-  int depth_ = 0;
-};
+  return {.operation = &operation};
+}
 
 Formula::Formula(std::string text) : text_(std::move(text)) {
-  Parser(text_, program_).parse();
+  Syntax::parse(text_).forEach([this](const Syntax& node) { program_.push_back(instructionFor(node)); });
   for (const Instruction& instruction : program_) {
     if (!instruction.name.empty()) {
       variables_.push_back(instruction.name);
@@ -162,17 +76,52 @@ Formula::Formula(std::string text) : text_(std::move(text)) {
   }
 }
 
-Polynomial Formula::evaluate(std::vector<Polynomial>& stack, Guards& guards) const {
-  for (const Instruction& instruction : program_) {
-    if (const Operation* operation = instruction.operation) {
-      const Polynomial result = operation->apply(std::span(stack).last(operation->arity), guards);
-      stack.resize(stack.size() - operation->arity + 1);
-      stack.back() = result.isExact() ? result.trimmed() : result;
-    } else {
-      stack.push_back(instruction.name.empty() ? Polynomial{instruction.number} : stack[instruction.variable]);
+bool Formula::readsTime() const { return !variables_.empty() && variables_.back() == timeVariable; }
+
+std::vector<std::string> Formula::inputs() const {
+  return {variables_.begin(), variables_.end() - (readsTime() ? 1 : 0)};
+}
+
+bool Formula::isSensitive() const {
+  for (std::size_t index = 1; index < program_.size(); ++index) {
+    const Operation* operation = program_[index].operation;
+    const Instruction& last = program_[index - 1];
+    const bool endsWithWholeNumber =
+        last.operation == nullptr && last.name.empty() && last.number == std::floor(last.number);
+    if (operation != nullptr && operation->isSensitive && !(operation->name == "^" && endsWithWholeNumber)) {
+      return true;
     }
+  }
+  return false;
+}
+
+bool Formula::isProductOfTwo() const {
+  return variables_.size() == 2 && !readsTime() && program_.size() == 3 && program_.back().operation->name == "*";
+}
+
+template <class S> S Formula::evaluate(std::vector<S>& stack, Branches<S>& branches) const {
+  stack.resize(variables_.size());
+  branches.guards.clear();
+  for (const Instruction& instruction : program_) {
+    const Operation* operation = instruction.operation;
+    if (operation == nullptr) {
+      stack.push_back(instruction.name.empty() ? S{instruction.number} : stack[instruction.variable]);
+      continue;
+    }
+    const auto apply = std::get<Operation::Function<S>>(operation->apply);
+    S result = apply(std::span(stack).last(operation->arity), branches);
+    if constexpr (std::is_same_v<S, Polynomial>) {
+      result = result.isExact() ? trimmed(result) : result;
+    } else {
+      result.c[0] = roundedOutwards(result.c[0]);
+    }
+    stack.resize(stack.size() - operation->arity + 1);
+    stack.back() = result;
   }
   return stack.back();
 }
+
+template Polynomial Formula::evaluate(std::vector<Polynomial>&, Branches<Polynomial>&) const;
+template Enclosure Formula::evaluate(std::vector<Enclosure>&, Branches<Enclosure>&) const;
 
 } // namespace devs::qss

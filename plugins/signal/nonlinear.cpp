@@ -1,116 +1,238 @@
 #include "nonlinear.h"
 
+#include <ranges>
+
 namespace devs::qss {
 
-namespace {
-
-/// How long it takes for any term from `first` on to reach `size`.
-double timeToReach(const Polynomial& series, std::size_t first, double size) {
-  double time = infinity;
-  for (std::size_t k = first; k < series.size; ++k) {
-    if (series.c[k] != 0) {
-      time = std::min(time, std::pow(size / std::abs(series.c[k]), 1 / static_cast<double>(k)));
-    }
+Nonlinear::Nonlinear(Formula formula, const Setup& setup)
+    : Sender(setup.environment), expansion_(std::move(formula)), quantum_(setup.parameters, 1e-4, 1e-6),
+      inputs_(setup.environment, expansion_.formula().inputs().size()),
+      isPlainProduct_(expansion_.formula().isProductOfTwo() && plan().readers.empty()) {
+  if (plan().opening != Opening::Nothing || expansion_.formula().readsTime()) {
+    waitToSettle();
   }
-  return time;
 }
 
-/// How long no guard changes its sign, or strays so far from its series that it might.
-double timeGuarded(const Guards& guards) {
-  constexpr double accuracy = 1e-9;
-  double time = infinity;
-  for (const Polynomial& guard : guards) {
-    if (!guard.isFinite()) {
-      return 0;
-    }
-    time = std::min(time, guard.firstCrossing());
-    if (!guard.isExact()) {
-      time = std::min(time, timeToReach(guard, guard.size - 2, accuracy * std::max(1.0, std::abs(guard.c[0]))));
-    }
-  }
-  return time;
-}
-
-} // namespace
-
-Nonlinear::Nonlinear(Formula formula, const Parameters& parameters)
-    : formula_(std::make_shared<const Formula>(std::move(formula))), quantum_(parameters),
-      inputs_(formula_->variables().size()) {}
-
-void Nonlinear::internal(Context& context) { answer(context); }
-
-void Nonlinear::external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
-  for (const Message& message : bag) {
-    inputs_[message.port].receive(context, message);
+void Nonlinear::internal(Context& context) {
+  if (isUndefined_) {
+    rejectUndefined(context);
   }
   answer(context);
 }
 
-void Nonlinear::answer(Context& context) {
-  if (undefinedAt_ < context.now()) {
-    std::string message =
-        "'" + formula_->text() + "' has no finite value at time " + context.resolution().format(undefinedAt_);
-    for (std::size_t index = 0; index < inputs_.size(); ++index) {
-      message += (index == 0 ? ", where " : ", ") + formula_->variables()[index] + " = " + toText(stack_[index].c[0]);
-    }
-    throw std::domain_error(message);
+[[gnu::flatten]] void Nonlinear::external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
+  if (inputs_.receive(context, bag)) {
+    answer(context);
+  } else {
+    keepValue(context);
   }
+}
 
-  std::size_t order = 1;
-  stack_.clear();
-  guards_.clear();
-  for (const Curve& input : inputs_) {
-    order = std::max(order, input.polynomial.size);
-    stack_.push_back(input.now(context).trimmed());
+/// The commonest formula needs no expansion, as long as it sends as much as it has or cuts off at most two terms.
+bool Nonlinear::answerAsProduct(Context& context) {
+  const Piece left = inputs_[0].now(context);
+  const Piece right = inputs_[1].now(context);
+  const std::size_t order = std::max(left.size, right.size);
+  if (order > 3) {
+    return false;
   }
-  const Polynomial series = formula_->evaluate(stack_, guards_);
-  if (!std::isfinite(series.c[0])) {
+  const auto& a = left.c;
+  const auto& b = right.c;
+  Piece product(a[0] * b[0]);
+  double lifetime = infinity;
+  if (order > 1) {
+    product.c = {a[0] * b[0], a[0] * b[1] + a[1] * b[0], a[0] * b[2] + a[1] * b[1] + a[2] * b[0],
+                 a[1] * b[2] + a[2] * b[1], a[2] * b[2]};
+    product.size = 2 * order - 1;
+    lifetime = timeToReach(product, order, quantum_.at(product.c[0]) / 2);
+  }
+  if (!product.isFinite() || lifetime < context.resolution().tick()) {
+    return false;
+  }
+  isUndefined_ = false;
+  missesQuantum_ = false;
+  value_ = product.c[0];
+  if (maySend(inputs_, value_)) {
+    send(context, product.resized(order));
+  }
+  wakeAt(lifetime == infinity ? never : instantAfter(context, lifetime));
+  return true;
+}
+
+void Nonlinear::answer(Context& context) {
+  beginInstant(context);
+  if (!isPlainProduct_ || !answerAsProduct(context)) {
+    answerByExpansion(context);
+  }
+}
+
+[[gnu::noinline]] void Nonlinear::answerByExpansion(Context& context) {
+  std::size_t order = 1;
+  for (std::size_t index = 0; index < inputs_.size(); ++index) {
+    order = std::max(order, inputs_[index].polynomial.size);
+    expansion_.setInput(index, inputs_[index].now(context));
+  }
+  const bool readsTime = expansion_.formula().readsTime();
+  if (readsTime) {
+    order = std::max<std::size_t>(order, 2);
+    expansion_.setInput(inputs_.size(), Polynomial{context.resolution().units(context.now()), 1});
+  }
+  expansion_.expand();
+  const Ticks nextJudgement = judgeJumps(context);
+  const Polynomial& series = expansion_.series();
+  isUndefined_ = !std::isfinite(series.c[0]) || leavesDomain(context, context.now()) == context.now();
+  if (isUndefined_) {
     // A divisor may yet arrive in a later round. Only a step that ends this way is a failure.
-    undefinedAt_ = context.now();
-    wakeAt(later(context.now(), 1));
+    wakeAt(settledStage(lastStage));
     return;
   }
-  undefinedAt_ = never;
+
   // The square root of a ramp starts with a value but no finite slope.
-  const Polynomial sent = (series.isFinite() ? series : series.resized(1)).resized(order);
-  send(context, sent);
-  wakeAt(later(context.now(), lifetime(context, series, sent)));
+  Polynomial sent = (isFinite(series) ? series : series.resized(1)).resized(order);
+  value_ = sent.c[0];
+  const double tick = context.resolution().tick();
+  const double longest = tick * static_cast<double>(tooFar - context.now());
+  const double lifetime = expansion_.lifetime(sent, quantum_.at(value_), tick, longest);
+  missesQuantum_ = false;
+  if (lifetime < tick) {
+    sent = forOneTick(context, sent);
+  }
+  Ticks due = std::min(instantAfter(context, lifetime), nextJudgement);
+  if (!plan().readers.empty() && !isWhole(sent) && isFinite(series)) {
+    due = std::min(due, instantPastTurn(context, firstCrossing(series.derivative())));
+  }
+  due = std::min(due, leavesDomain(context, due));
+  if (readsTime || maySend(inputs_, value_)) {
+    send(context, sent, plan().readers.empty() ? Accuracy() : accuracyOf(context, sent, due));
+  }
+  wakeAt(due);
 }
 
-Ticks Nonlinear::lifetime(const Environment& environment, const Polynomial& series, const Polynomial& sent) {
-  const auto ticksIn = [&](double time) { return remaining(instantAfter(environment, time), environment.now()); };
-  const Ticks guarded = ticksIn(timeGuarded(guards_));
-  if (series.size <= sent.size && series.isFinite()) {
-    return guarded;
+void Nonlinear::beginInstant(const Environment& environment) {
+  if (std::exchange(instant_, environment.now()) != environment.now()) {
+    quantum_.follow(value_);
+    if (!sides_.empty()) {
+      sidesBefore_ = sides_;
+    }
+    ticksMissed_ = missesQuantum_ ? ticksMissed_ + 1 : 0;
   }
-  const double quantum = quantum_.at(sent.c[0]);
-  // The last tick is left out, as a guard's jump falls on it.
-  const auto holdsFor = [&](Ticks ticks) {
-    return std::abs(valueAhead(environment, ticks - 1) - sent.at(environment.resolution().units(ticks - 1))) <= quantum;
+}
+
+Ticks Nonlinear::judgeJumps(const Environment& environment) {
+  const std::size_t count = plan().origins.empty() ? 0 : expansion_.guards().size();
+  sidesBefore_.resize(count);
+  sides_ = sidesBefore_;
+  Ticks next = never;
+  for (std::size_t branch = 0; branch < count; ++branch) {
+    const auto [guard, turn] = expansion_.guards()[branch];
+    if (turn != Turn::Jump || !isFinite(guard)) {
+      continue;
+    }
+    if (signOf(guard) == sides_[branch].sign) {
+      sides_[branch] = judgeSide(environment, sides_[branch], guard, {}).side;
+      continue;
+    }
+    const auto errorBy = [&, value = guard.c[0]](double Accuracy::* measure) {
+      widen(environment, measure);
+      return magnitude(expansion_.widenedGuard(branch) - value);
+    };
+    Accuracy accuracy;
+    if (!inputs_.areExact()) {
+      accuracy = {errorBy(&Accuracy::error), errorBy(&Accuracy::bound), inputsHorizon(environment)};
+    }
+    const Verdict verdict = judgeSide(environment, sides_[branch], guard, accuracy);
+    sides_[branch] = verdict.side;
+    if (verdict.side.sign != signOf(guard)) {
+      expansion_.overrule(branch, verdict.side.sign);
+      next = std::min(next, verdict.until);
+    }
+  }
+  return next;
+}
+
+Ticks Nonlinear::leavesDomain(const Environment& environment, Ticks end) {
+  const auto isHeldAtEdge = [&](std::size_t branch) {
+    return expansion_.guards()[branch].turn == Turn::Edge && expansion_.sign(branch) < 0;
   };
-  Ticks ticks = series.isFinite() ? ticksIn(timeToReach(series, sent.size, quantum / 2)) : never;
-  if (ticks >= tooFar) {
-    // The series gives no estimate, as for a high power at zero.
-    for (ticks = 1; ticks < std::min(guarded, tooFar / 2); ticks *= 2) {
-      if (!holdsFor(2 * ticks)) {
-        return ticks;
+  const auto branches = std::views::iota(std::size_t{0}, expansion_.guards().size());
+  if (std::ranges::none_of(branches, isHeldAtEdge)) {
+    return never;
+  }
+  const Ticks now = environment.now();
+  for (Ticks ahead = 0; ahead <= end - now && ahead < tooFar / 2; ahead = std::max<Ticks>(2 * ahead, 1)) {
+    widen(environment, &Accuracy::bound, environment.resolution().units(ahead));
+    for (const std::size_t branch : branches) {
+      if (isHeldAtEdge(branch) && expansion_.widenedGuard(branch).upper() < 0) {
+        return now + ahead;
       }
     }
-    return guarded;
   }
-  for (ticks = std::min(ticks, guarded); ticks > 1 && !holdsFor(ticks);) {
-    ticks /= 2;
-  }
-  return ticks;
+  return never;
 }
 
-double Nonlinear::valueAhead(const Environment& environment, Ticks ahead) {
-  stack_.clear();
-  guards_.clear();
-  for (const Curve& input : inputs_) {
-    stack_.push_back({input.now(environment).at(environment.resolution().units(ahead))});
+Polynomial Nonlinear::forOneTick(const Environment& environment, const Polynomial& sent) {
+  // A jump, or a root at zero, is over within a few ticks, and the output is right at each of them.
+  constexpr int mostTicksMissed = 50;
+  const double tick = environment.resolution().tick();
+  const double next = expansion_.valueAt(tick);
+  const double error = std::abs(next - sent.at(tick));
+  const double limit = quantum_.limit(value_);
+  missesQuantum_ = error > 2 * limit;
+  if (missesQuantum_ && ticksMissed_ >= mostTicksMissed) {
+    rejectCoarseTick(environment, timeToReach(expansion_.series(), sent.size, limit));
   }
-  return formula_->evaluate(stack_, guards_).c[0];
+  const bool slopeMisleads = missesQuantum_ && error > 2 * std::abs(next - value_);
+  return slopeMisleads ? sent.resized(1).resized(sent.size) : sent;
+}
+
+bool Nonlinear::isWhole(const Polynomial& sent) const {
+  return expansion_.series().size <= sent.size && isFinite(expansion_.series());
+}
+
+Accuracy Nonlinear::accuracyOf(const Environment& environment, const Polynomial& sent, Ticks due) {
+  Accuracy accuracy{.bound = isWhole(sent) ? 0 : quantum_.at(value_),
+                    .horizon = std::min(due, inputsHorizon(environment))};
+  if (!inputs_.areExact() || !isWhole(sent)) {
+    accuracy.error = magnitude(widen(environment, &Accuracy::error) - value_);
+    // Where rounding is all that there is, the quantum gives way to a few times that.
+    constexpr double roundingRatio = 4;
+    double inherited =
+        magnitude(widen(environment, &Accuracy::bound) - value_) * (inputs_.areExact() ? roundingRatio : 1);
+    if (accuracy.horizon > environment.now() && accuracy.horizon < tooFar) {
+      const double lifetime = environment.resolution().units(accuracy.horizon - environment.now());
+      inherited = std::max(inherited, width(widen(environment, &Accuracy::bound, lifetime)) / 2);
+    }
+    accuracy.bound += inherited;
+  }
+  return accuracy;
+}
+
+Interval Nonlinear::widen(const Environment& environment, double Accuracy::* measure, double time) {
+  errors_.clear();
+  for (std::size_t index = 0; index < inputs_.size(); ++index) {
+    errors_.push_back(inputs_.accuracy(environment, index).*measure);
+  }
+  errors_.resize(expansion_.formula().variables().size());
+  return expansion_.widen(time, errors_);
+}
+
+Ticks Nonlinear::inputsHorizon(const Environment& environment) const {
+  Ticks horizon = never;
+  for (std::size_t index = 0; index < inputs_.size(); ++index) {
+    horizon = std::min(horizon, inputs_.accuracy(environment, index).horizon);
+  }
+  return horizon;
+}
+
+void Nonlinear::rejectUndefined(const Environment& environment) const {
+  const Formula& formula = expansion_.formula();
+  std::string message =
+      "'" + formula.text() + "' has no finite value at time " + environment.resolution().format(environment.now());
+  for (std::size_t index = 0; index < inputs_.size(); ++index) {
+    message += index == 0 ? ", where " : ", ";
+    message += formula.variables()[index] + " = " + toText(expansion_.input(index).c[0]);
+  }
+  throw std::domain_error(inputs_.hasReceived() ? message : message + ". An input is 0 until its first message");
 }
 
 } // namespace devs::qss

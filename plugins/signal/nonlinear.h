@@ -1,7 +1,8 @@
 #pragma once
 
 #include "blocks.h"
-#include "formula.h"
+#include "expansion.h"
+#include "quantum.h"
 
 namespace devs::qss {
 
@@ -13,22 +14,43 @@ public:
   void external(Context& context, Ticks elapsed, const Bag& bag);
 
 protected:
-  Nonlinear(Formula formula, const Parameters& parameters);
+  Nonlinear(Formula formula, const Setup& setup);
 
 private:
   void answer(Context& context);
-  /// How long `sent`, the start of `series`, stays within a quantum of the formula.
-  Ticks lifetime(const Environment& environment, const Polynomial& series, const Polynomial& sent);
-  /// The formula's value, `ahead` ticks from now.
-  double valueAhead(const Environment& environment, Ticks ahead);
+  /// Returns false if it cannot.
+  bool answerAsProduct(Context& context);
+  void answerByExpansion(Context& context);
+  void beginInstant(const Environment& environment);
+  /// Keeps each jump on the side that the true inputs are on. Returns when to look again.
+  Ticks judgeJumps(const Environment& environment);
+  /// The first instant, this one included, at which an argument may be further outside its domain than the inputs'
+  /// errors explain. It looks no further than `end`.
+  Ticks leavesDomain(const Environment& environment, Ticks end);
+  /// What to send in place of `sent`, which does not last a tick. Fails the run if that goes on.
+  Polynomial forOneTick(const Environment& environment, const Polynomial& sent);
+  /// Whether nothing of the series was cut off.
+  [[nodiscard]] bool isWhole(const Polynomial& sent) const;
+  Accuracy accuracyOf(const Environment& environment, const Polynomial& sent, Ticks due);
+  /// Widens the expansion by one of the measures of the inputs' accuracy.
+  Interval widen(const Environment& environment, double Accuracy::* measure, double time = 0);
+  [[nodiscard]] Ticks inputsHorizon(const Environment& environment) const;
+  [[noreturn]] void rejectUndefined(const Environment& environment) const;
 
-  std::shared_ptr<const Formula> formula_;
+  Expansion expansion_;
   Quantum quantum_;
-  std::vector<Curve> inputs_;
-  /// When the formula was last found to have no finite value, if it still has none.
-  Ticks undefinedAt_ = never;
-  std::vector<Polynomial> stack_;
-  Guards guards_;
+  Inputs inputs_;
+  bool isPlainProduct_;
+  bool isUndefined_ = false;
+
+  // A value that holds for no time must leave no trace, so what lasts is taken up as the next instant begins.
+  Ticks instant_ = 0;
+  double value_ = 0;
+  std::vector<LevelSide> sides_;
+  std::vector<LevelSide> sidesBefore_;
+  bool missesQuantum_ = false;
+  int ticksMissed_ = 0;
+  std::vector<double> errors_;
 };
 
 } // namespace devs::qss

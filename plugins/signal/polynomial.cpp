@@ -9,8 +9,6 @@ namespace devs::qss {
 
 namespace {
 
-constexpr double roundingNoise = 8 * std::numeric_limits<double>::epsilon();
-
 /// Positive and ascending.
 struct Roots {
   void add(double root) {
@@ -67,7 +65,7 @@ Roots crossings(const Polynomial& p, std::size_t wanted) {
   }
   const Polynomial slope = p.derivative();
   const Roots turns = crossings(slope, Polynomial::capacity);
-  int side = p.sign();
+  int side = signOf(p);
   double low = 0;
   for (const double turn : std::span(turns.values).first(turns.count)) {
     if (p.at(turn) * side < 0) {
@@ -92,71 +90,21 @@ Roots crossings(const Polynomial& p, std::size_t wanted) {
 
 } // namespace
 
-Polynomial::Polynomial(std::initializer_list<double> coefficients) : size(coefficients.size()) {
-  std::ranges::copy(coefficients, c.begin());
-}
-
-double Polynomial::at(double time) const {
-  double value = c[size - 1];
-  for (std::size_t k = size - 1; k > 0; --k) {
-    value = value * time + c[k - 1];
-  }
-  return value;
-}
-
-Polynomial Polynomial::shifted(double time) const {
-  Polynomial result = *this;
-  for (std::size_t done = 0; done + 1 < size; ++done) {
-    for (std::size_t k = size - 1; k > done; --k) {
-      result.c[k - 1] += result.c[k] * time;
-    }
-  }
-  // At a root the terms cancel, and the sign of what rounding leaves must not decide a comparison.
-  if (std::abs(result.c[0]) <= roundingNoise * std::abs(c[0])) {
-    result.c[0] = 0;
-  }
-  return result;
-}
-
-Polynomial Polynomial::resized(std::size_t count) const {
-  Polynomial result;
-  result.size = count;
-  std::copy_n(c.begin(), count, result.c.begin());
-  return result;
-}
-
-Polynomial Polynomial::trimmed() const {
-  Polynomial result = *this;
-  while (result.size > 1 && c[result.size - 1] == 0) {
+Polynomial trimmed(const Polynomial& polynomial) {
+  Polynomial result = polynomial;
+  while (result.size > 1 && result.c[result.size - 1] == 0) {
     --result.size;
   }
   return result;
 }
 
-Polynomial Polynomial::derivative() const {
-  Polynomial result;
-  result.size = std::max<std::size_t>(size - 1, 1);
-  for (std::size_t k = 1; k < size; ++k) {
-    result.c[k - 1] = c[k] * static_cast<double>(k);
-  }
-  return result;
+bool isFinite(const Polynomial& polynomial) {
+  const std::span terms = std::span(polynomial.c).first(polynomial.size);
+  return std::ranges::all_of(terms, [](double term) { return std::isfinite(term); });
 }
 
-Polynomial Polynomial::integral(double start) const {
-  Polynomial result{start};
-  result.size = std::min(size + 1, capacity);
-  for (std::size_t k = 1; k < result.size; ++k) {
-    result.c[k] = c[k - 1] / static_cast<double>(k);
-  }
-  return result;
-}
-
-bool Polynomial::isFinite() const {
-  return std::ranges::all_of(std::span(c).first(size), [](double term) { return std::isfinite(term); });
-}
-
-int Polynomial::sign() const {
-  for (const double term : std::span(c).first(size)) {
+int signOf(const Polynomial& polynomial) {
+  for (const double term : std::span(polynomial.c).first(polynomial.size)) {
     if (term != 0) {
       return term > 0 ? 1 : -1;
     }
@@ -164,37 +112,9 @@ int Polynomial::sign() const {
   return 0;
 }
 
-double Polynomial::firstCrossing() const {
-  const Roots roots = crossings(trimmed(), 1);
-  return roots.count > 0 ? roots.values[0] : std::numeric_limits<double>::infinity();
-}
-
-Polynomial operator+(const Polynomial& left, const Polynomial& right) {
-  Polynomial sum;
-  sum.size = std::max(left.size, right.size);
-  for (std::size_t k = 0; k < sum.size; ++k) {
-    sum.c[k] = left.c[k] + right.c[k];
-  }
-  return sum;
-}
-
-Polynomial operator*(double factor, const Polynomial& polynomial) {
-  Polynomial product = polynomial;
-  for (std::size_t k = 0; k < product.size; ++k) {
-    product.c[k] *= factor;
-  }
-  return product;
-}
-
-Polynomial operator*(const Polynomial& left, const Polynomial& right) {
-  Polynomial product;
-  product.size = std::min(left.size + right.size - 1, Polynomial::capacity);
-  for (std::size_t i = 0; i < left.size; ++i) {
-    for (std::size_t j = 0; j < right.size && i + j < product.size; ++j) {
-      product.c[i + j] += left.c[i] * right.c[j];
-    }
-  }
-  return product;
+double firstCrossing(const Polynomial& polynomial) {
+  const Roots roots = crossings(trimmed(polynomial), 1);
+  return roots.count > 0 ? roots.values[0] : infinity;
 }
 
 Polynomial gap(const Polynomial& left, const Polynomial& right) {

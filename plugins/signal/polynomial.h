@@ -1,47 +1,29 @@
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <initializer_list>
+#include "series.h"
+
+#include <limits>
 
 namespace devs::qss {
 
-/// c0 + c1·τ + c2·τ² + …. One that fills its capacity may be the start of a longer Taylor series.
-struct Polynomial {
-  static constexpr std::size_t capacity = 8;
+using Polynomial = Series<double, 8>;
 
-  Polynomial() = default;
-  Polynomial(std::initializer_list<double> coefficients);
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+/// The share of a number that rounding may have changed.
+inline constexpr double roundingNoise = 8 * std::numeric_limits<double>::epsilon();
 
-  [[nodiscard]] double at(double time) const;
-  /// The same curve, with τ counted from `time`.
-  [[nodiscard]] Polynomial shifted(double time) const;
-  /// Cut, or padded with zeros, to `count` terms.
-  [[nodiscard]] Polynomial resized(std::size_t count) const;
-  /// Without trailing zeros.
-  [[nodiscard]] Polynomial trimmed() const;
-  [[nodiscard]] Polynomial derivative() const;
-  [[nodiscard]] Polynomial integral(double start) const;
+inline bool operator==(const Polynomial& left, const Polynomial& right) {
+  return left.size == right.size && left.c == right.c;
+}
 
-  [[nodiscard]] bool isConstant() const { return trimmed().size == 1; }
-  [[nodiscard]] bool isExact() const { return size < capacity; }
-  [[nodiscard]] bool isFinite() const;
-  /// -1, 0 or 1, just after τ = 0.
-  [[nodiscard]] int sign() const;
-  /// The first τ > 0 at which the sign changes, or infinity.
-  [[nodiscard]] double firstCrossing() const;
-
-  bool operator==(const Polynomial&) const = default;
-
-  /// Zero from `size` on.
-  std::array<double, capacity> c{};
-  std::size_t size = 1;
-};
-
-Polynomial operator+(const Polynomial& left, const Polynomial& right);
-Polynomial operator*(double factor, const Polynomial& polynomial);
-Polynomial operator*(const Polynomial& left, const Polynomial& right);
-inline Polynomial operator-(const Polynomial& left, const Polynomial& right) { return left + -1.0 * right; }
+/// Without trailing zeros.
+Polynomial trimmed(const Polynomial& polynomial);
+inline bool isConstant(const Polynomial& polynomial) { return trimmed(polynomial).size == 1; }
+bool isFinite(const Polynomial& polynomial);
+/// -1, 0 or 1, just after τ = 0.
+int signOf(const Polynomial& polynomial);
+/// The first τ > 0 at which the sign changes, or infinity.
+double firstCrossing(const Polynomial& polynomial);
 
 /// `left - right` for comparing the two: values that differ only by rounding count as equal.
 Polynomial gap(const Polynomial& left, const Polynomial& right);

@@ -1,4 +1,7 @@
 #include "blocks.h"
+#include "quantum.h"
+
+#include <devs/distribution.h>
 
 #include <numbers>
 
@@ -12,13 +15,14 @@ protected:
     block.help = std::move(help);
     block.icon = pathIcon(icon);
     block.ports = {.outputs = {"out"}};
+    block.group = "Signal sources";
     describeSender(block);
   }
   static Ticks ticksOf(const Setup& setup, std::string_view parameter) {
-    return setup.environment.resolution().ticks(setup.parameters[parameter].number());
+    return setup.environment.duration(setup.parameters[parameter].number());
   }
 
-  Source() { wakeAt(0); }
+  explicit Source(const Setup& setup) : Sender(setup.environment) { wakeAt(start()); }
   void sendUntil(Context& context, const Polynomial& signal, Ticks instant) {
     send(context, signal);
     wakeAt(instant);
@@ -33,7 +37,7 @@ public:
   }
   static void check(const Parameters& parameters) { requireFinite(parameters); }
 
-  explicit Constant(const Setup& setup) : level_(setup.parameters["value"].number()) {}
+  explicit Constant(const Setup& setup) : Source(setup), level_(setup.parameters["value"].number()) {}
   void internal(Context& context) { sendUntil(context, {level_}, never); }
 
 private:
@@ -51,7 +55,7 @@ public:
   static void check(const Parameters& parameters) { requireFinite(parameters, {"time"}); }
 
   explicit Step(const Setup& setup)
-      : time_(ticksOf(setup, "time")), before_(setup.parameters["before"].number()),
+      : Source(setup), time_(ticksOf(setup, "time")), before_(setup.parameters["before"].number()),
         after_(setup.parameters["after"].number()) {}
   void internal(Context& context) {
     const bool early = context.now() < time_;
@@ -85,8 +89,9 @@ public:
   }
 
   explicit Pulse(const Setup& setup)
-      : start_(ticksOf(setup, "start")), width_(ticksOf(setup, "width")), period_(positiveTicks(setup, "period")),
-        low_(setup.parameters["low"].number()), high_(setup.parameters["high"].number()) {}
+      : Source(setup), start_(ticksOf(setup, "start")), width_(ticksOf(setup, "width")),
+        period_(positiveTicks(setup, "period")), low_(setup.parameters["low"].number()),
+        high_(setup.parameters["high"].number()) {}
   void internal(Context& context) {
     const Ticks now = context.now();
     if (now < start_) {
@@ -119,13 +124,13 @@ public:
   static void check(const Parameters& parameters) { requireFinite(parameters, {"start", "duration"}); }
 
   explicit Ramp(const Setup& setup)
-      : line_{setup.parameters["initial"].number(), setup.parameters["slope"].number()},
+      : Source(setup), line_{setup.parameters["initial"].number(), setup.parameters["slope"].number()},
         start_(ticksOf(setup, "start")), end_(later(start_, ticksOf(setup, "duration"))) {}
   void internal(Context& context) {
     if (context.now() < start_) {
       sendUntil(context, line_.resized(1), start_);
     } else if (context.now() < end_) {
-      sendUntil(context, line_, end_);
+      sendUntil(context, line_.shifted(context.resolution().units(context.now() - start_)), end_);
     } else {
       sendUntil(context, {line_.at(context.resolution().units(end_ - start_))}, never);
     }
@@ -160,20 +165,36 @@ public:
   }
 
   explicit Sine(const Setup& setup)
-      : amplitude_(setup.parameters["amplitude"].number()),
+      : Source(setup), amplitude_(setup.parameters["amplitude"].number()),
         speed_(2 * std::numbers::pi * setup.parameters["frequency"].number()),
         phase_(setup.parameters["phase"].number()), offset_(setup.parameters["offset"].number()),
         order_(static_cast<std::size_t>(setup.parameters["order"].integer())) {
     // Taylor's remainder after n terms is at most amplitude · (speed · τ)^n / n!.
     const auto n = static_cast<double>(order_);
-    const double quantum = Quantum(setup.parameters).at(amplitude_);
-    piece_ = std::pow(quantum * std::tgamma(n + 1) / std::abs(amplitude_), 1 / n) / speed_;
+    quantum_ = Quantum(setup.parameters, 1e-4, 0).at(amplitude_);
+    const bool isFlat = amplitude_ == 0 || speed_ == 0;
+    piece_ = isFlat ? infinity : std::pow(quantum_ * std::tgamma(n + 1) / std::abs(amplitude_), 1 / n) / speed_;
   }
   void internal(Context& context) {
+    if (piece_ < context.resolution().tick()) {
+      rejectCoarseTick(context, piece_);
+    }
     const double angle = speed_ * context.resolution().units(context.now()) + phase_;
     const double wave = amplitude_ * std::sin(angle);
-    const Polynomial signal{offset_ + wave, amplitude_ * speed_ * std::cos(angle), -wave * speed_ * speed_ / 2};
-    sendUntil(context, signal.resized(order_), instantAfter(context, piece_));
+    // At a crest, what rounding leaves of the slope would point past it.
+    const double cosine = std::abs(std::cos(angle)) < roundingNoise * std::abs(angle) ? 0 : std::cos(angle);
+    const Polynomial signal{offset_ + wave, amplitude_ * speed_ * cosine, -wave * speed_ * speed_ / 2};
+    Ticks end = instantAfter(context, piece_);
+    if (!plan().readers.empty() && end != never) {
+      const double toCrest = std::numbers::pi / 2 - std::remainder(angle, std::numbers::pi);
+      end = std::min(end, instantPastTurn(context, toCrest / speed_));
+    }
+    // The bound of a piece at a crest is reached, so it needs a little room.
+    constexpr double room = 1.01;
+    const double rounding = roundingNoise * std::abs(amplitude_) * (1 + std::abs(angle));
+    send(context, signal.resized(order_),
+         end == never ? Accuracy() : Accuracy{rounding, rounding + room * quantum_, end});
+    wakeAt(end);
   }
 
 private:
@@ -182,15 +203,17 @@ private:
   double phase_;
   double offset_;
   std::size_t order_;
+  double quantum_ = 0;
   double piece_ = 0;
 };
 
 class Table : public Source {
 public:
   static void describe(Block<Table>& block) {
-    describeSource(block, "M4 5h16v14H4zM4 10h16M4 14.5h16M11 5v14",
-                   "Plays a table of times and values. It holds the first value before the table and the last after "
-                   "it. Two rows with one time make a jump.");
+    describeSource(
+        block, "M4 5h16v14H4zM4 10h16M4 14.5h16M11 5v14",
+        "Plays a table of times and values. It holds the last value after the table and, if it has a period, "
+        "on to the first row. Without one it starts at the first value. Two rows with one time make a jump.");
     block.parameters = {
         {.name = "points",
          .kind = ParameterKind::Table,
@@ -226,7 +249,7 @@ public:
   }
 
   explicit Table(const Setup& setup)
-      : points_(setup.parameters["points"]), period_(positiveTicks(setup, "period")),
+      : Source(setup), points_(setup.parameters["points"]), period_(positiveTicks(setup, "period")),
         linear_(setup.parameters["interpolation"].text() == "linear") {}
   void internal(Context& context) {
     const auto instantOf = [&](const Value& row) { return context.resolution().ticks(timeOf(row)); };
@@ -234,7 +257,8 @@ public:
     const Ticks phase = context.now() % period_;
     const auto next = std::ranges::upper_bound(rows, phase, {}, instantOf);
     const Ticks end = next == rows.end() ? period_ : instantOf(*next);
-    Polynomial signal{levelIn(next == rows.begin() ? *next : next[-1])};
+    const Value& beforeFirst = period_ == never ? rows.front() : rows.back();
+    Polynomial signal{levelIn(next == rows.begin() ? beforeFirst : next[-1])};
     if (linear_ && next != rows.begin() && next != rows.end()) {
       signal = {signal.c[0], (levelIn(*next) - signal.c[0]) / (timeOf(*next) - timeOf(next[-1]))};
     }
@@ -250,6 +274,59 @@ private:
   bool linear_;
 };
 
+class Triangle : public Source {
+public:
+  static void describe(Block<Triangle>& block) {
+    describeSource(block, "M2 18L7 6l5 12 5-12 5 12", "A triangle wave, which starts at its low level.");
+    block.parameters = {
+        realParameter("period", 1, "From one low point to the next.", std::numeric_limits<double>::min()),
+        realParameter("low", 0, "The level as each period begins."), realParameter("high", 1, "The level at its peak."),
+        realParameter("rising", 0.5, "The share of the period before the peak. 1 gives a sawtooth.", 0)};
+    block.parameters.back().maximum = 1;
+  }
+  static void check(const Parameters& parameters) { requireFinite(parameters); }
+
+  explicit Triangle(const Setup& setup)
+      : Source(setup), period_(positiveTicks(setup, "period")),
+        peak_(std::llround(setup.parameters["rising"].number() * static_cast<double>(period_))),
+        low_(setup.parameters["low"].number()), high_(setup.parameters["high"].number()) {}
+  void internal(Context& context) {
+    const bool rises = (context.now() - start()) % period_ < peak_;
+    const Ticks length = rises ? peak_ : period_ - peak_;
+    const double slope = (rises ? high_ - low_ : low_ - high_) / context.resolution().units(length);
+    sendUntil(context, {rises ? low_ : high_, slope}, later(context.now(), length));
+  }
+
+private:
+  Ticks period_;
+  Ticks peak_;
+  double low_;
+  double high_;
+};
+
+class Noise : public Source {
+public:
+  static void describe(Block<Noise>& block) {
+    describeSource(block, "M2 13h3V8h3v9h3V5h3v10h3v-4h5",
+                   "Holds a fresh normal draw for each period. The draws follow from the run's seed.");
+    block.parameters = {realParameter("period", 0.1, "How long each draw is held.", std::numeric_limits<double>::min()),
+                        realParameter("mean", 0, "Of the draws."),
+                        realParameter("sd", 1, "Their standard deviation.", 0)};
+  }
+  static void check(const Parameters& parameters) { requireFinite(parameters); }
+
+  explicit Noise(const Setup& setup)
+      : Source(setup), period_(positiveTicks(setup, "period")),
+        law_(Distribution::of("normal", std::array{setup.parameters["mean"], setup.parameters["sd"]})) {}
+  void internal(Context& context) {
+    sendUntil(context, {law_.draw(context.random()).number()}, later(context.now(), period_));
+  }
+
+private:
+  Ticks period_;
+  Distribution law_;
+};
+
 } // namespace
 
 void addSources(Plugin& plugin) {
@@ -258,6 +335,8 @@ void addSources(Plugin& plugin) {
   plugin.add<Pulse>("Pulse");
   plugin.add<Ramp>("Ramp");
   plugin.add<Sine>("Sine");
+  plugin.add<Triangle>("Triangle");
+  plugin.add<Noise>("Noise");
   plugin.add<Table>("Table");
 }
 

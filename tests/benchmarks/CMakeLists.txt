@@ -6,9 +6,11 @@ function(devs_add_benchmark name)
   set_target_properties(${name}_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
 endfunction()
 
+devs_add_benchmark(experiment devs_support)
+
+devs_needs_window()
 devs_add_benchmark(canvas devs_canvas)
 devs_add_benchmark(editing devs_document devs_editing)
-devs_add_benchmark(experiment devs_support)
 devs_add_benchmark(plots devs_plots)
 devs_add_benchmark(run devs_window_fixture)
 devs_add_benchmark(startup devs_window_fixture)

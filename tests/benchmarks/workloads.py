@@ -1,8 +1,12 @@
 """The models that bench.py times, as the contents of model files."""
+import json
+from pathlib import Path
 from typing import Any
 
 Json = dict[str, Any]
 Wire = tuple[str, str]
+
+PROJECT = Path(__file__).resolve().parents[2]
 
 STARTER: Json = {"outputs": ["out"], "script": [
     "function init() return { sigma = 0 } end",
@@ -90,3 +94,77 @@ def nested_chain(digits: int) -> Json:
         types["Main" if power == digits else f"Ten{power}"] = level({f"c{n}": kind for n in range(10)},
                                                                     list(zip(starts, ends)))
     return model_file(types, 1)
+
+
+def stored(path: str, until: float) -> Json:
+    """A model of the project's, with another end time."""
+    model: Json = json.loads((PROJECT / path).read_text())
+    model.setdefault("simulation", {})["until"] = until
+    return model
+
+
+def growing_list(length: int) -> Json:
+    return stored("tests/cases/strain/growing-list.devs.json", length)
+
+
+def delays(count: int) -> Json:
+    members = [{"name": f"d{index}", "type": "queueing.Delay"} for index in range(count)]
+    return model_file({"Main": {"components": members}}, 1)
+
+
+def example(name: str, until: float, **parameters: object) -> Json:
+    model = stored(f"resources/examples/{name}.devs.json", until)
+    model["types"][model["root"]].setdefault("parameters", {}).update(parameters)
+    return model
+
+
+def typed_lotka_volterra(quantum: float) -> Json:
+    """The `lotka-volterra` example as one Equations block."""
+    model = example("lotka-volterra", 100)
+    equations = ["x' = 0.1*x - 0.1*x*y", "y' = 0.1*x*y - 0.1*y", "x(0) = 0.5", "y(0) = 0.5"]
+    block = {"name": "e", "type": "signal.Equations", "parameters": {"equations": equations, "quantum": quantum}}
+    model["types"][model["root"]] = {"components": [block]}
+    del model["plots"]
+    return model
+
+
+def busy_queue(jobs: int) -> Json:
+    """M/M/1 at a load of 0.9."""
+    return example("mmc", jobs / 0.9, arrival_mean=1 / 0.9, service_mean=1)
+
+
+def ten_stations(jobs: int) -> Json:
+    """Ten Stations in a row. After each, a tenth of the jobs go round again, and the last two share a Pool."""
+    def block(name: str, kind: str, **parameters: object) -> Json:
+        return {"name": name, "type": f"queueing.{kind}", "parameters": parameters}
+
+    def exponential(mean: float) -> Json:
+        return {"distribution": "exponential", "mean": mean}
+
+    members = [block("jobs", "Source", interval=exponential(1)), block("pool", "Pool", units=8),
+               block("seize", "Seize"), block("release", "Release"), block("end", "Sink")]
+    wires = [("jobs.out", "s0.in"), ("seize.request", "pool.request"), ("pool.grant", "seize.grant"),
+             ("seize.out", "s8.in"), ("release.release", "pool.release"), ("release.out", "end.in")]
+    for index in range(10):
+        members += [block(f"s{index}", "Station", service=exponential(0.7)), block(f"r{index}", "Router", weights=[9, 1])]
+        onward = {7: "seize.in", 9: "release.in"}.get(index, f"s{index + 1}.in")
+        wires += [(f"s{index}.out", f"r{index}.in"), (f"r{index}.out1", onward), (f"r{index}.out2", f"s{index}.in")]
+    return model_file({"Main": level({}, wires) | {"components": members}}, jobs) | {"simulation": {"until": jobs}}
+
+
+def life(side: int, generations: int, scripted: bool = False) -> Json:
+    """Conway's Life on a torus, from a soup in which 3 cells of 8 are alive."""
+    soup = "=(i * i * 7919 + j * j * 104729 + i * j * 31) % 1009 % 8 < 3"
+    model = example("life", generations, size=side)
+    main = model["types"]["Life"]
+    main["couplings"][0]["wrap"] = True
+    main["components"][0]["parameters"]["initial"] = soup
+    if not scripted:
+        main["components"][0] |= {"type": "benchmark.Life", "parameters": {"alive": soup}}
+        main["couplings"][0] |= {"from": "cell.out", "to": "cell.in"}
+        del model["plots"]
+    return model
+
+
+def short_lives(count: int, at_once: int) -> Json:
+    return example("elastic-servers", count, service_mean=at_once)

@@ -1,3 +1,4 @@
+devs_needs_window()
 devs_add_tests(devs_canvas devs_support)
 
 add_test(NAME canvas_gestures_at_200_percent COMMAND canvas_gestures_test)

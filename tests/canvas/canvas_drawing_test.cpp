@@ -47,8 +47,8 @@ class CanvasDrawingTest : public QObject {
     return false;
   }
 
-  static gui::Frame frameWithRound() {
-    return {.state = gui::RunState::Running,
+  static Frame frameWithRound() {
+    return {.state = RunState::Running,
             .cursor = {5, 1},
             .rounds = {{.moment = {5, 1},
                         .messages = {{{"a", "out"}, 2.5}, {{"a", "out"}, 7}},
@@ -142,8 +142,8 @@ private Q_SLOTS:
 
   void aPausedRoundStaysOnShowAndTheCanvasComesToRest() {
     Rig rig(row());
-    gui::Frame frame = frameWithRound();
-    frame.state = gui::RunState::Paused;
+    Frame frame = frameWithRound();
+    frame.state = RunState::Paused;
     frame.rounds.pop_back();
     frame.secondsPerRound = 0.01;
     rig.canvas.showFrame(frame);
@@ -160,8 +160,7 @@ private Q_SLOTS:
     gui::canvas::Activity activity(diagram);
     activity.show(frameWithRound(), 0);
     activity.show(
-        {.state = gui::RunState::Running, .cursor = {900, 1}, .traffic = {{{"b", "done"}, 10}, {{"a", "out"}, 40}}},
-        0.1);
+        {.state = RunState::Running, .cursor = {900, 1}, .traffic = {{{"b", "done"}, 10}, {{"a", "out"}, 40}}}, 0.1);
     QVERIFY(activity.tokens(0.2).empty());
     QCOMPARE(activity.traffic().size(), 3U);
     QCOMPARE(activity.traffic()[0], std::pair(&diagram.wires[1], 0.25));
@@ -170,7 +169,7 @@ private Q_SLOTS:
   void aZeroTimeLoopLightsItsAtomicsTheirAncestorsAndItsWires() {
     const Diagram diagram = draw(loop());
     gui::canvas::Activity activity(diagram);
-    gui::Frame frame{.state = gui::RunState::Failed, .failure = gui::Failure{.culprits = {"/a", "/b/inner"}}};
+    Frame frame{.state = RunState::Failed, .failure = Failure{.culprits = {"/a", "/b/inner"}}};
     activity.show(frame, 0);
     std::unordered_set expected{diagram.nodes[0].id, diagram.nodes[1].id};
     QCOMPARE(activity.culprits(), expected);
@@ -182,7 +181,7 @@ private Q_SLOTS:
 
   void exportsEachFormatWithNamesAsText() {
     model::Model model = row();
-    model.findType("Top")->components[2].name = "<b>&c";
+    model.findType("Top")->components[2].name = "<b>&c\x01";
     Rig rig(model);
     const QTemporaryDir folder;
     for (const char* name : {"d.svg", "d.pdf", "d.PNG"}) {
@@ -193,10 +192,10 @@ private Q_SLOTS:
     const QByteArray svg = readFile(folder.filePath("d.svg"));
     QVERIFY(svg.contains("&lt;b&gt;&amp;c"));
     QVERIFY(svg.contains(", sans-serif"));
-    QCOMPARE(QSvgRenderer(svg).viewBox(), QRect(0, 0, 750 + 32, 80 + 32));
+    QCOMPARE(QSvgRenderer(svg).viewBox(), QRect(0, 0, 750 + 32, 90 + 32));
     QVERIFY(readFile(folder.filePath("d.pdf")).startsWith("%PDF"));
     const QImage png(folder.filePath("d.PNG"));
-    QCOMPARE(png.size(), QSize(782, 112) * 3);
+    QCOMPARE(png.size(), QSize(782, 122) * 3);
     QCOMPARE(png.pixelColor((225 + 16) * 3, (50 + 16) * 3), gui::color(gui::Role::Wire, gui::Scheme::Light));
   }
 

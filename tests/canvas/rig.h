@@ -38,12 +38,15 @@ inline model::Model row() {
 
 /// Gives one text to every question, and keeps the errors.
 struct CannedDialogs : gui::Dialogs {
+  QString openFolder(const QString& /*title*/) override { return answer; }
   QString openFile(const QString& /*title*/, const QString& /*filter*/) override { return answer; }
   QString saveFile(const QString& /*title*/, const QString& /*name*/, const QString& /*filter*/,
                    QString* /*chosen*/) override {
     return answer;
   }
   int ask(const QString& /*title*/, const QString& /*question*/, const QStringList& /*answers*/) override { return 0; }
+  void offer(const QString& /*question*/, const QStringList& /*answers*/,
+             const std::function<void(int)>& /*answered*/) override {}
   std::optional<QString> askText(const QString& /*title*/, const QString& /*label*/, const QString& /*old*/) override {
     return answer;
   }
@@ -88,7 +91,7 @@ struct Rig {
   [[nodiscard]] QString wires() const {
     QStringList all;
     for (const model::Coupling& coupling : level().couplings) {
-      all << gui::canvas::spelling(coupling.from) + ">" + gui::canvas::spelling(coupling.to);
+      all << gui::canvas::formatPin(coupling.from) + ">" + gui::canvas::formatPin(coupling.to);
     }
     return all.join(' ');
   }

@@ -99,7 +99,7 @@ private Q_SLOTS:
   void writesWideTables() {
     QCOMPARE(table({"--watch", "/clock.n", "--every", "2", "--until", "6"}), "time,/clock.n\n0,0\n2,1\n4,2\n6,4\n");
     QCOMPARE(table({"--watch", "/clock.n", "--watch", "/.out", "--semicolons"}),
-             "time;/clock.n;/.out\n0;0;\n1,5;1;0,5\n3;2;1\n4,5;3;1,5\n");
+             "\ufefftime;/clock.n;/.out\n0;0;\n1,5;1;0,5\n3;2;1\n4,5;3;1,5\n");
   }
 
   void aPrefixChoosesTheVariableThatAPortHides() {

@@ -279,6 +279,23 @@ private Q_SLOTS:
     QVERIFY(bench.label("injectProblem").contains("has passed"));
   }
 
+  void theLogExplainsATie() {
+    Bench bench;
+    bench.openScript("function ta() return 1 end function output() emit('out') end function internal(s) s.n = 1 end");
+    bench.showDock("log");
+    QVERIFY(bench.pressAndRest("F10"));
+    const auto notes = [&] {
+      std::string text;
+      const EventLog& log = bench.find<LogPanel>()->log();
+      for (EventLog::Row row = log.firstRow(); row < log.endRow(); ++row) {
+        const LogEntry* entry = log.entry(row);
+        text += entry != nullptr ? entry->note : "";
+      }
+      return text;
+    };
+    QTRY_COMPARE_WITH_TIMEOUT(notes(), "internal, then external with e = 0; between them n = 1", patience);
+  }
+
   void aClickInTheLogGoesThereAndWhyLooksBack() {
     Bench bench;
     bench.openExample("gpt");
@@ -294,8 +311,10 @@ private Q_SLOTS:
     QCOMPARE(bench.label("runTime"), "Time 8, round 1");
     QCOMPARE(bench.focus().selectedComponent()->name, "done");
     bench.click("logWhy");
-    QTRY_COMPARE_WITH_TIMEOUT(bench.rows("causes").last(), "0|0|/generator started, next due at 1", patience);
-    QCOMPARE(bench.rows("causes").at(2), "1|1|/processor ran external, next due at 8");
+    const auto* causes = bench.find<QListWidget>("causes");
+    QTRY_COMPARE_WITH_TIMEOUT(causes->item(causes->count() - 1)->text(),
+                              "Time 0, round 0\nbecause /generator started, next due at 1", patience);
+    QCOMPARE(causes->item(2)->text(), "Time 1, round 1\nbecause /processor ran external, next due at 8");
     QCOMPARE(bench.exported([&] { bench.trigger("exportFilteredTrace"); }).count(",/done,input,in,"), 2);
   }
 
@@ -311,7 +330,7 @@ private Q_SLOTS:
     bench.find<QLineEdit>("tableEvery")->setText("2.5");
     bench.dialogs.filter = "CSV with semicolons and decimal commas (*.csv)";
     QByteArray expected = bench.commandLine({"--watch", "/transducer.arrivals", "--every", "2.5", "--table", "-"});
-    expected.replace(',', ';').replace(".5", ",5");
+    expected.replace(',', ';').replace(".5", ",5").prepend("\ufeff");
     QVERIFY(expected.contains("\n7,5;2\n"));
     QCOMPARE(bench.exported([&] { bench.find<TableDialog>()->accept(); }), expected);
   }

@@ -7,6 +7,9 @@
 #include "editing/types.h"
 #include "model/json.h"
 
+#include "editing/add.h"
+#include "editing/remove.h"
+
 #include <QSignalSpy>
 #include <QStandardPaths>
 #include <QTest>
@@ -72,7 +75,7 @@ void editAtRandom(Model& model, std::mt19937& random) {
       [&] { std::ranges::shuffle(type.components, random); },
       [&] { std::ranges::shuffle(model.types, random); },
       [&] { model.simulation.seed = random() % 3; },
-      [&] { removeItems(type, some); },
+      [&] { removeItems(model, owner, some); },
       [&] { renameComponent(model, owner, component.id, name); },
       [&] { renameType(model, owner, name); },
       [&] {

@@ -9,6 +9,7 @@
 #include <QSettings>
 #include <QTemporaryDir>
 #include <QTest>
+#include <QUndoStack>
 
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -159,6 +160,65 @@ private Q_SLOTS:
 
     QFile::remove(path_);
     QTRY_VERIFY_WITH_TIMEOUT(desk.document.isModified(), slowDisk);
+  }
+
+  void aReloadCanBeUndone() {
+    Desk desk;
+    desk.files.open(path_);
+    desk.setSeed(5);
+    test::writeFile(path_, modelNamed("Brewery"));
+    QVERIFY(desk.files.reload());
+    QCOMPARE(desk.document.model().root, "Brewery");
+    QVERIFY(!desk.document.isModified());
+    desk.document.undoStack().undo();
+    QCOMPARE(desk.document.model().root, "Bakery");
+    QCOMPARE(desk.document.model().simulation.seed, 5);
+    QVERIFY(desk.document.isModified());
+  }
+
+  void watchingOutlastsTheFolder() {
+    const QString inner = folder_->filePath("branch/models");
+    QDir().mkpath(inner);
+    test::writeFile(inner + "/m.json", modelNamed("Bakery"));
+    Desk desk;
+    desk.files.open(inner + "/m.json");
+    QDir(folder_->filePath("branch")).removeRecursively();
+    QTRY_VERIFY_WITH_TIMEOUT(desk.document.isModified(), slowDisk);
+    desk.dialogs.answers = {"Reload"};
+    QDir().mkpath(inner);
+    test::writeFile(inner + "/m.json", modelNamed("Dairy"));
+    QTRY_COMPARE_WITH_TIMEOUT(desk.document.model().root, "Dairy", slowDisk);
+  }
+
+  void savingKeepsTheFilesGroup() {
+    std::array<gid_t, 64> groups{};
+    const int count = getgroups(groups.size(), groups.data());
+    const auto* other =
+        std::find_if(groups.data(), groups.data() + std::max(count, 0), [](gid_t id) { return id != getegid(); });
+    const gid_t group = geteuid() == 0 ? 4242 : *other;
+    if (group == 0) {
+      QSKIP("This user is in one group only");
+    }
+    QCOMPARE(chown(QFile::encodeName(path_).constData(), geteuid(), group), 0);
+    Desk desk;
+    QVERIFY(desk.files.open(path_) && desk.files.save());
+    QCOMPARE(QFileInfo(path_).groupId(), group);
+  }
+
+  void aLockThatNobodyHoldsHidesNoWork_data() {
+    QTest::addColumn<QByteArray>("lock");
+    QTest::newRow("empty") << QByteArray();
+    QTest::newRow("from another host") << QByteArray("1\ndevs-studio\nelsewhere\nits-machine\nits-boot\n");
+  }
+  void aLockThatNobodyHoldsHidesNoWork() {
+    QFETCH(QByteArray, lock);
+    QDir().mkpath(Recovery::folder());
+    test::writeFile(Recovery::folder() + "/lost.devs.json", modelNamed("Dairy"));
+    test::writeFile(Recovery::folder() + "/lost.lock", lock);
+    Desk desk;
+    desk.dialogs.answers = {"Recover"};
+    QVERIFY(desk.recovery.offerLostWork());
+    QCOMPARE(desk.document.model().root, "Dairy");
   }
 
   void savingAsksBeforeOverwritingAChangeNotYetNoticed() {

@@ -1,3 +1,2 @@
-if(DEVS_BUILD_GUI)
-  devs_add_tests(devs_editing devs_document devs_support)
-endif()
+devs_add_tests(devs_editing devs_support)
+add_dependencies(sharing_test devs)

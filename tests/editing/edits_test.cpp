@@ -2,14 +2,20 @@
 #include "editing/grouping.h"
 #include "editing/lua_text.h"
 #include "editing/names.h"
+#include "editing/remove.h"
 #include "editing/rename.h"
+#include "editing/streams.h"
 #include "editing/types.h"
 #include "editing/user_library.h"
 #include "model/models.h"
 #include "support/paths.h"
 
+#include "editing/add.h"
+
 #include <QTemporaryDir>
 #include <QTest>
+
+#include <set>
 
 namespace devs::test {
 
@@ -53,7 +59,7 @@ std::string addressesOf(const model::Model& edited) {
 std::string wiresOf(const model::Type& type) {
   std::string text;
   for (const model::Coupling& coupling : type.couplings) {
-    text += spell(coupling.from) + '>' + spell(coupling.to) + ' ';
+    text += model::formatEnd(coupling.from) + '>' + model::formatEnd(coupling.to) + ' ';
   }
   return text;
 }
@@ -64,84 +70,100 @@ class EditsTest : public QObject {
   Q_OBJECT
 
 private Q_SLOTS:
+  void aRemovedComponentTakesWhatNamesIt() {
+    model::Model model{
+        .root = "Main",
+        .types = {{.name = "Main", .components = {{.name = "a=b", .type = "Box"}, {.name = "c", .type = "Box"}}},
+                  {.name = "Box", .components = {{.name = "x", .type = "queueing.Sink"}}}},
+        .plots = {{.series = {{"/a=b/x.count"}}}, {.series = {{"/a=b/x.count"}, {"/c/x.count"}, {"/mistyped.n"}}}},
+        .breakpoints = {{.kind = "transition", .address = "/a=b/x"}},
+        .experiment = {.responses = {"/a=b/x.count:max", "/c/x.count:max"}, .sweeps = {R"(/"a=b"/x.p=1,2)", "k=1,2"}}};
+    const model::Id removed = model.types[0].components[0].id;
+    QCOMPARE(removeItems(model, "Main", {&removed, 1}).size(), 5U);
+    QVERIFY((model.plots == std::vector<model::Plot>{{.series = {{"/c/x.count"}, {"/mistyped.n"}}}}));
+    QVERIFY(model.breakpoints.empty());
+    QVERIFY((model.experiment == model::Experiment{.responses = {"/c/x.count:max"}, .sweeps = {"k=1,2"}}));
+  }
+
   void init() { model_ = shopModel(); }
 
   void makesFreshNames() {
-    gui::FreshNames names;
+    FreshNames names;
     for (const auto& [wanted, given] :
          {std::pair{"x", "x"}, {"x", "x2"}, {"x", "x3"}, {"p9", "p9"}, {"p9", "p10"}, {"a.b", "a_b"}}) {
       QCOMPARE(names.take(wanted), given);
     }
-    QCOMPARE(gui::freshComponentName({}, "signal.SampleHold"), "sample_hold");
-    gui::renameComponent(model_, "Main", idOf("Main", 1), "gate");
-    QCOMPARE(gui::freshComponentName(type("Main"), "Door"), "door2"); // "door" still seeds the gate's stream.
+    QCOMPARE(freshComponentName({}, "signal.SampleHold"), "sample_hold");
+    renameComponent(model_, "Main", idOf("Main", 1), "gate");
+    QCOMPARE(freshComponentName(type("Main"), "Door"), "door2"); // "door" still seeds the gate's stream.
   }
 
   void renamesAComponentOnlyAtItsOwnLevel() {
     const std::string before = model::writeModel(model_);
-    gui::renameComponent(model_, "Shop", idOf("Shop", 0), "gate");
+    renameComponent(model_, "Shop", idOf("Shop", 0), "gate");
     QCOMPARE(addressesOf(model_), "/shop/gate.tick.size /door.tick /shop.open /shop/gate.reset /shop/gate.tick:count "
                                   "n=1,2 /shop/gate.period=0.5,1 ");
     QCOMPARE(wiresOf(type("Shop")), "gate.tick>open gate.tick>bell.period ");
     QCOMPARE(wiresOf(type("Main")), "shop.open>door.reset ");
-    for (const char* refused : {"bell", "", "a/b"}) {
-      QVERIFY_THROWS_EXCEPTION(gui::EditError, gui::renameComponent(model_, "Shop", idOf("Shop", 0), refused));
+    for (const char* rejected : {"bell", "", "a/b"}) {
+      QVERIFY_THROWS_EXCEPTION(EditError, renameComponent(model_, "Shop", idOf("Shop", 0), rejected));
     }
-    gui::renameComponent(model_, "Shop", idOf("Shop", 0), "door");
+    renameComponent(model_, "Shop", idOf("Shop", 0), "door");
     QCOMPARE(model::writeModel(model_), before);
   }
 
   void renamesPortsAndReportsTheScript() {
-    QCOMPARE(gui::renamePort(model_, "Clock", Side::Output, "tick", "beat"),
-             gui::Notices{"Line 3 of the script of 'Clock' still uses 'tick'."});
-    QCOMPARE(gui::renamePort(model_, "Clock", Side::Parameter, "period", "gap"),
-             gui::Notices{"Line 2 of the script of 'Clock' still uses 'period'."});
-    QVERIFY(gui::renamePort(model_, "Clock", Side::Input, "reset", "zero").empty());
-    QVERIFY(gui::renamePort(model_, "Shop", Side::Output, "open", "up").empty());
-    QVERIFY(gui::renamePort(model_, "Main", Side::Parameter, "n", "count").empty());
+    QCOMPARE(renamePort(model_, "Clock", Side::Output, "tick", "beat"),
+             Notices{"Line 3 of the script of 'Clock' still uses 'tick'."});
+    QCOMPARE(renamePort(model_, "Clock", Side::Parameter, "period", "gap"),
+             Notices{"Line 2 of the script of 'Clock' still uses 'period'."});
+    QVERIFY(renamePort(model_, "Clock", Side::Input, "reset", "zero").empty());
+    QVERIFY(renamePort(model_, "Shop", Side::Output, "open", "up").empty());
+    QVERIFY(renamePort(model_, "Main", Side::Parameter, "n", "count").empty());
     QCOMPARE(addressesOf(model_), "/shop/door.beat.size /door.tick /shop.up /shop/door.zero /shop/door.beat:count "
                                   "count=1,2 /shop/door.gap=0.5,1 ");
     QCOMPARE(type("Shop").terminals[0].port, "up");
-    QCOMPARE(faultsOf(model_), "");
-    QVERIFY_THROWS_EXCEPTION(gui::EditError, gui::renamePort(model_, "Clock", Side::Input, "zero", "gap"));
+    const QStringList faults = faultsOf(model_).split('\n');
+    QVERIFY(faults.size() == 2 && faults[0].contains("parameter 'period'") && faults[1].contains("port 'tick'"));
+    QVERIFY_THROWS_EXCEPTION(EditError, renamePort(model_, "Clock", Side::Input, "zero", "gap"));
   }
 
   void responsesFollowInputsAndKeepTheirPrefix() {
     model_.experiment.responses = {"/door.reset:count", "input:/door.reset:count", "state:/door.reset:mean"};
-    gui::renamePort(model_, "Clock", Side::Input, "reset", "zero");
-    gui::renameComponent(model_, "Main", idOf("Main", 1), "gate");
+    renamePort(model_, "Clock", Side::Input, "reset", "zero");
+    renameComponent(model_, "Main", idOf("Main", 1), "gate");
     const std::vector<std::string> renamed{"/gate.zero:count", "input:/gate.zero:count", "state:/gate.reset:mean"};
     QCOMPARE(model_.experiment.responses, renamed);
   }
 
   void reportsAnExpressionThatCannotFollow() {
-    QCOMPARE(gui::renamePort(model_, "Shop", Side::Parameter, "days", "open days"),
-             gui::Notices{"The expression for 'period' of 'door' still uses 'days'."});
+    QCOMPARE(renamePort(model_, "Shop", Side::Parameter, "days", "open days"),
+             Notices{"The expression for 'period' of 'door' still uses 'days'."});
     QCOMPARE(type("Main").components[0].parameters[0].name, "open days");
   }
 
   void replacesOnlyVariablesInExpressions() {
     const Value replaced =
-        gui::substitute("={a = a, t.a, 'a' .. a, 1e5 - b, [[a]], a == ab} -- a", {{"a", "=b + 1"}, {"b", -2}});
+        substitute("={a = a, t.a, 'a' .. a, 1e5 - b, [[a]], a == ab} -- a", {{"a", "=b + 1"}, {"b", -2}});
     QCOMPARE(replaced.text(), "={a = (b + 1), t.a, 'a' .. (b + 1), 1e5 - (-2), [[a]], (b + 1) == ab} -- a");
   }
 
   void removesAndReordersPorts() {
-    QCOMPARE(gui::removePort(model_, "Shop", Side::Output, "open").size(), 1U);
-    gui::removePort(model_, "Clock", Side::Parameter, "period");
+    QCOMPARE(removePort(model_, "Shop", Side::Output, "open").size(), 1U);
+    removePort(model_, "Clock", Side::Parameter, "period");
     QCOMPARE(wiresOf(type("Shop")) + wiresOf(type("Main")), "");
     QCOMPARE(addressesOf(model_), "/shop/door.tick.size /door.tick /shop/door.reset /shop/door.tick:count n=1,2 ");
     QVERIFY(type("Shop").terminals.empty());
-    QCOMPARE(faultsOf(model_), "");
+    QCOMPARE(faultsOf(model_).section(": ", 2), "there is no parameter 'period' (the type has none) (in /door)");
 
     model::Type three{.inputs = {"a", "b", "c"}};
-    gui::movePort(three, Side::Input, "a", 2);
+    movePort(three, Side::Input, "a", 2);
     QCOMPARE(three.inputs, (std::vector<std::string>{"b", "c", "a"}));
   }
 
   void groupsSourcesWithTheSameTargetsOnOnePort() {
     type("Shop").couplings.push_back({.from = {"bell", "tick"}, .to = {"", "open"}});
-    gui::group(model_, "Shop", std::vector{idOf("Shop", 0), idOf("Shop", 1)});
+    group(model_, "Shop", std::vector{idOf("Shop", 0), idOf("Shop", 1)});
     QCOMPARE(wiresOf(type("Group")), "door.tick>bell.period door.tick>tick bell.tick>tick ");
     QCOMPARE(wiresOf(type("Shop")), "group.tick>open ");
   }
@@ -150,24 +172,24 @@ private Q_SLOTS:
     type("Shop").components[0].position = {0, 0};
     type("Shop").components[1].position = {400, 0};
     type("Main").components[1].position = {200, 0};
-    gui::ungroup(model_, "Main", idOf("Main", 0));
+    ungroup(model_, "Main", idOf("Main", 0));
     for (std::size_t index = 0; const double x : {-200, 200, 400}) {
       QCOMPARE(type("Main").components.at(index++).position, (model::Point{x, 0}));
     }
   }
 
   void groupsAndUngroupsBack() {
-    gui::group(model_, "Shop", std::vector{idOf("Shop", 0)});
+    group(model_, "Shop", std::vector{idOf("Shop", 0)});
     QCOMPARE(wiresOf(type("Group")), "door.tick>tick ");
     QCOMPARE(wiresOf(type("Shop")), "group.tick>open group.tick>bell.period ");
     QCOMPARE(model_.experiment.sweeps[1], "/shop/group/door.period=0.5,1");
-    gui::ungroup(model_, "Shop", idOf("Shop", 0));
+    ungroup(model_, "Shop", idOf("Shop", 0));
     QCOMPARE(model::writeModel(model_), model::writeModel(shopModel()));
   }
 
   void ungroupsWithFreshNamesAndBoundParameters() {
-    const gui::Ungrouped result = gui::ungroup(model_, "Main", idOf("Main", 0));
-    QCOMPARE(result.notices, gui::Notices{"The plotted series '/shop.open' was removed, as what it named is gone."});
+    const Ungrouped result = ungroup(model_, "Main", idOf("Main", 0));
+    QCOMPARE(result.notices, Notices{"The plotted series '/shop.open' was removed, as what it named is gone."});
     QCOMPARE(wiresOf(type("Main")), "door2.tick>bell.period door2.tick>door.reset ");
     QCOMPARE(type("Main").components[0].parameters[0].value.text(), "=(n + 1) * 24");
     QVERIFY(!model_.findType("Shop"));
@@ -177,32 +199,58 @@ private Q_SLOTS:
     type("Shop").outputs.emplace_back("also");
     type("Shop").couplings.push_back({.from = {"door", "tick"}, .to = {"", "also"}});
     type("Main").couplings.push_back({.from = {"shop", "also"}, .to = {"door", "reset"}});
-    QVERIFY_THROWS_EXCEPTION(gui::EditError, gui::ungroup(model_, "Main", idOf("Main", 0)));
+    QVERIFY_THROWS_EXCEPTION(EditError, ungroup(model_, "Main", idOf("Main", 0)));
   }
 
   void makesOneComponentUnique() {
-    QCOMPARE(gui::useCount(model_, "Clock"), 3U);
-    QCOMPARE(gui::makeUnique(model_, "Main", idOf("Main", 1)), "Clock2");
-    QCOMPARE(gui::useCount(model_, "Clock"), 2U);
+    QCOMPARE(useCount(model_, "Clock"), 3U);
+    QCOMPARE(makeUnique(model_, "Main", idOf("Main", 1)), "Clock2");
+    QCOMPARE(useCount(model_, "Clock"), 2U);
     QCOMPARE(type("Clock2").script, type("Clock").script);
   }
 
+  void branchesThatMakeTheSameEditGiveDifferentStreams() {
+    const model::Model copied = copyItems(model_, "Shop", std::vector{idOf("Shop", 1)}).value();
+    const std::vector<std::function<model::Id(model::Model&)>> edits{
+        [](model::Model& branch) { return addComponent(branch, "Main", "Clock", {}).id; },
+        [&](model::Model& branch) { return pasteItems(branch, "Main", copied, {}).front(); }};
+    for (const auto& edit : edits) {
+      std::set<std::string> streams{"shop", "door"};
+      for (const char* name : {"left", "right"}) {
+        model::Model branch = model_;
+        const model::Id added = edit(branch);
+        renameComponent(branch, "Main", added, name);
+        QVERIFY(streams.insert(componentWithId(*branch.findType("Main"), added).stream.value_or(name)).second);
+      }
+    }
+  }
+
+  void refusesASiblingsStream() {
+    model::Type& owner = *model_.findType("Main");
+    QVERIFY_THROWS_EXCEPTION(EditError, setStream(owner, idOf("Main", 0), "door"));
+    setStream(owner, idOf("Main", 1), "spare");
+    setStream(owner, idOf("Main", 0), "door");
+    QVERIFY_THROWS_EXCEPTION(EditError, setStream(owner, idOf("Main", 1), std::nullopt));
+  }
+
   void pastesWithFreshNamesAndNoNewTypes() {
-    QVERIFY(!gui::copyItems(model_, "Main", std::vector{type("Main").couplings[0].id}));
-    const model::Model copied = gui::copyItems(model_, "Main", std::vector{idOf("Main", 0), idOf("Main", 1)}).value();
-    const model::Point offset = gui::freeOffset(type("Main"), copied);
-    QCOMPARE(gui::pasteItems(model_, "Main", copied, offset).size(), 3U);
+    QVERIFY(!copyItems(model_, "Main", std::vector{type("Main").couplings[0].id}));
+    const model::Model copied = copyItems(model_, "Main", std::vector{idOf("Main", 0), idOf("Main", 1)}).value();
+    const model::Point offset =
+        freeOffset(type("Main"), copied, [](const model::Component&) { return model::Point{140, 80}; });
+    QVERIFY((offset == model::Point{0, 150})); // The lower card ends at 120.
+    QCOMPARE(pasteItems(model_, "Main", copied, offset).size(), 3U);
     QCOMPARE(wiresOf(type("Main")), "shop.open>door.reset shop2.open>door2.reset ");
-    QCOMPARE(type("Main").components[2].position, (model::Point{80, 80}));
+    QCOMPARE(type("Main").components[2].position, (model::Point{0, 150}));
     QCOMPARE(model_.types.size(), 3U);
-    QVERIFY_THROWS_EXCEPTION(gui::EditError, gui::pasteItems(model_, "Shop", copied, {}));
+    QVERIFY_THROWS_EXCEPTION(EditError, pasteItems(model_, "Shop", copied, {}));
   }
 
   void pastesIntoAModelWhereANameMeansSomethingElse() {
-    const model::Model copied = gui::copyItems(model_, "Main", std::vector{idOf("Main", 0)}).value();
+    const model::Model copied = copyItems(model_, "Main", std::vector{idOf("Main", 0)}).value();
     model_ = modelOf("`Clock`: {`script`: ``}, `Main`: {`components`: []}");
-    gui::pasteItems(model_, "Main", copied, {});
-    gui::pasteItems(model_, "Main", copied, {});
+    pasteItems(model_, "Main", copied, {});
+    pasteItems(model_, "Main", copied, {});
     QCOMPARE(model_.types.size(), 4U);
     QCOMPARE(type("Shop").components[0].type, "Clock2");
     QCOMPARE(faultsOf(model_), "");
@@ -210,13 +258,13 @@ private Q_SLOTS:
 
   void keepsTypesInAUserLibrary() {
     const QTemporaryDir folder;
-    const gui::UserLibrary library(folder.filePath("my types"));
-    gui::renameType(model_, "Shop", "Café");
+    const UserLibrary library(folder.path().toStdString());
+    renameType(model_, "Shop", "Café");
     library.save(model_, "Café");
     writeFile(library.folder() + "/junk.devs.json", "{");
     QCOMPARE(library.list().size(), 1U);
     QCOMPARE(library.list()[0].name, "Café");
-    QVERIFY_THROWS_EXCEPTION(gui::EditError, library.copyInto(model_, "junk"));
+    QVERIFY_THROWS_EXCEPTION(EditError, library.copyInto(model_, "junk"));
 
     model_ = modelOf("`Main`: {`components`: [{`name`: `a`, `type`: `Café`}]}");
     QCOMPARE(library.copyInto(model_, "Café"), "Café");
@@ -228,7 +276,7 @@ private Q_SLOTS:
   }
 
 private:
-  model::Type& type(const std::string& name) { return gui::typeNamed(model_, name); }
+  model::Type& type(const std::string& name) { return typeNamed(model_, name); }
   model::Id idOf(const std::string& owner, std::size_t position) { return type(owner).components.at(position).id; }
 
   model::Model model_;

@@ -1,5 +1,6 @@
 devs_add_tests(devs_experiment devs_support)
 add_dependencies(experiment_command_test devs)
+add_dependencies(optimiser_test devs)
 if(TARGET devs_mpi)
   target_compile_definitions(experiment_command_test PRIVATE DEVS_MPIEXEC="${MPIEXEC_EXECUTABLE}")
 endif()

@@ -27,15 +27,16 @@ Outcome runExperiment(const QString& options, const QString& model = dice()) {
 QByteArrayList linesOf(const QByteArray& bytes) { return bytes.trimmed().split('\n'); }
 
 /// Ranks on this machine, which talk through shared memory and the loopback interface alone.
-[[maybe_unused]] Outcome runUnderMpi(const QString& launcher, const QStringList& call, int ranks = 3) {
-  const QString options = "--oversubscribe --bind-to none --allow-run-as-root --mca plm isolated "
-                          "--mca oob_tcp_if_include lo --mca pml ob1 --mca btl self,vader "
+[[maybe_unused]] Outcome runUnderMpi(const QString& launcher, const QStringList& call, int ranks = 3,
+                                     const QString& program = buildPath("bin/devs")) {
+  const QString options = "--oversubscribe --bind-to none --allow-run-as-root --mca plm_rsh_agent false "
+                          "--mca pml ob1 --mca btl self,vader "
                           "--mca btl_vader_single_copy_mechanism none";
   QProcess process;
   auto environment = QProcessEnvironment::systemEnvironment();
   environment.insert("ASAN_OPTIONS", "detect_leaks=0"); // Open MPI does not free all that it takes.
   process.setProcessEnvironment(environment);
-  process.start(launcher, options.split(' ') + QStringList{"-n", QString::number(ranks), buildPath("bin/devs")} + call);
+  process.start(launcher, options.split(' ') + QStringList{"-n", QString::number(ranks), program} + call);
   const bool finished = process.waitForFinished(patience);
   return {finished ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
 }
@@ -69,6 +70,28 @@ private Q_SLOTS:
     QCOMPARE(runExperiment(options + " --warmup 0", mmc).err, "");
   }
 
+  void theModelsWarmUpHoldsUnlessAnotherIsGiven() {
+    writeFile("warm.json", readFile(dice()).replace(R"("until": 100)", R"("warmup": 80.5, "until": 100)"));
+    const auto count = [](const QString& options) {
+      return linesOf(runExperiment("--response /die.roll:count " + options, "warm.json").out)
+          .value(1)
+          .split(',')
+          .value(2);
+    };
+    QCOMPARE(count(""), "20");
+    QCOMPARE(count("--warmup 0"), "100");
+    QCOMPARE(runDevs({"run", "warm.json", "--until", "5"}).status, 0);
+    QVERIFY(
+        runDevs({"run", "warm.json", "--until", "5", "--summary"}).err.contains("the warm-up, 80.5, must be shorter"));
+  }
+
+  void anOddNameCanBeQuoted() {
+    writeFile("odd.json", readFile(dice()).replace(R"("die")", R"("rho=high")").replace(R"("die.)", R"("rho=high.)"));
+    const Outcome outcome = runExperiment(
+        R"(--response /rho=high.roll.pips:max --sweep /"rho=high".sides=1,2 --replications 1)", "odd.json");
+    QCOMPARE(linesOf(outcome.out).value(2), "2,/rho=high.roll.pips:max,1,2,,");
+  }
+
   void sweepsAFieldOfADistribution() {
     const QString mmc = sourcePath("resources/examples/mmc.devs.json");
     const QString options = "--until 6000 --replications 2 --sweep ";
@@ -79,6 +102,90 @@ private Q_SLOTS:
     QVERIFY(runExperiment(options + "servers.mean=4", mmc).err.contains("'servers' is 1, which has no field"));
     QVERIFY(
         runExperiment(options + "/station.service.mean=-4", mmc).err.contains("cannot set '/station.service.mean'"));
+  }
+
+  void aSettingGoesWithASweepUnlessOneHidesTheOther() {
+    const auto run = [](const QString& options) {
+      return runExperiment("--until 5100 --replications 1 " + options, sourcePath("resources/examples/mmc.devs.json"));
+    };
+    const QString sweep = "--sweep /station.service.mean=4,5 --set ";
+    QCOMPARE(run(sweep + "service_mean=3").status, 2);
+    QCOMPARE(run("--sweep service_mean=4,5 --set /station.service.mean=3").status, 2);
+    QCOMPARE(run(sweep + "servers=2").err, "");
+    QCOMPARE(run(sweep + "/station.service={\"distribution\":\"exponential\",\"mean\":1}").err, "");
+  }
+
+  void aRareFieldIsNoMisspelling() {
+    const QByteArray rare = "local roll = {}; if now() > 100 then roll.late = 1; roll['n' .. 'th_' .. 2] = 1 end; "
+                            "emit('roll', roll)";
+    writeFile("rare.json", readFile(dice()).replace("emit('roll', { pips = pips })", rare));
+    QCOMPARE(runExperiment("--response /die.roll.late:count --response /die.roll.th_2:count", "rare.json").status, 0);
+    QCOMPARE(runExperiment("--response /die.roll.lat:count", "rare.json").status, 1);
+  }
+
+  void aNanFailsItsResponseAlone() {
+    writeFile("nan.json", readFile(dice()).replace("{ pips = pips }", "{ pips = now() == 7 and 0/0 or pips }"));
+    const QString options = "--response /die.roll.pips:mean --response /die.roll:count --replications 2 --runs -";
+    const Outcome outcome = runExperiment(options, "nan.json");
+    QCOMPARE(outcome.status, 1);
+    QCOMPARE(linesOf(outcome.out).value(1), "0,,100,/die.roll.pips:mean has failed: a value at time 7 is nan");
+    QCOMPARE(runExperiment(options + " --warmup 8", "nan.json").status, 0);
+  }
+
+  void remarksComeOnce() {
+    writeFile("extra.csv", "time,port,value,priority,note\n1,in,1,5,\n");
+    const Outcome outcome =
+        runExperiment("--response /station.waiting:max --input extra.csv --sweep /station.servers=1,2",
+                      sourcePath("tests/experiment/line.devs.json"));
+    QCOMPARE(outcome.status, 0);
+    QCOMPARE(linesOf(outcome.err).size(), 1);
+    QVERIFY2(outcome.err.startsWith("extra.csv: warning: nothing reads the column 'priority'."), outcome.err);
+  }
+
+  void resumesWhatRelease1Began() {
+    writeFile("first.csv.resume", readFile(sourcePath("tests/fixtures/resume/first.csv.resume")));
+    const QString model = sourcePath("tests/fixtures/resume/dice.json");
+    const Outcome outcome = runExperiment("--set /die.fails_on=-1 --out first.csv --replications 5 --resume", model);
+    QCOMPARE(outcome.err, "resuming after 12 finished runs\n");
+    QCOMPARE(readFile("first.csv"), runExperiment("--set /die.fails_on=-1 --replications 5", model).out);
+  }
+
+  void resumeTellsIntegersFromRealsInAList() {
+    const QString options = "--replications 1 --out lists.csv --resume --set /die.fails_on=";
+    QCOMPARE(runExperiment(options + "[1]").status, 0);
+    QVERIFY(runExperiment(options + "[1.0]").err.contains("have changed"));
+    // A list that does not tell them apart yet is taken on trust, once.
+    QByteArrayList lines = readFile("lists.csv.resume").split('\n');
+    lines.removeIf([](const QByteArray& line) { return line.startsWith("values") || line.startsWith("plugins"); });
+    writeFile("lists.csv.resume", lines.join('\n'));
+    QCOMPARE(runExperiment(options + "[1]").err, "resuming after 3 finished runs\n");
+    QCOMPARE(runExperiment(options + "[1]").err, "resuming after 3 finished runs\n");
+    QCOMPARE(runExperiment(options + "[1.0]").status, 1);
+  }
+
+  void resumeNoticesAChangeInAPluginThatTheModelUses() {
+    const QString plugins = "lib/devs-studio/plugins/";
+    QVERIFY(QDir().mkpath(plugins) && QFile::copy(buildPath("lib/libdevs_kernel.so.2"), "lib/libdevs_kernel.so.2"));
+    const auto install = [&](const QString& name, const QByteArray& tail) {
+      writeFile(plugins + name, readFile(buildPath(plugins + name)) + tail);
+    };
+    const auto resume = [] {
+      QProcess process;
+      QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+      environment.insert("LD_LIBRARY_PATH", QDir("lib").absolutePath());
+      process.setProcessEnvironment(environment);
+      process.start(buildPath("bin/devs"),
+                    experimentCall(sourcePath("tests/experiment/line.devs.json"),
+                                   "--response /station.waiting:max --until 1 --out built.csv --resume"));
+      process.waitForFinished(patience);
+      return process.readAllStandardError();
+    };
+    install("queueing.so", "");
+    resume();
+    install("signal.so", "");
+    QCOMPARE(resume(), "resuming after 10 finished runs\n");
+    install("queueing.so", "rebuilt");
+    QVERIFY(resume().contains("a plugin has been rebuilt"));
   }
 
   void checkWarnsOfAFaultySetUp() {
@@ -169,19 +276,27 @@ private Q_SLOTS:
     QCOMPARE(linesOf(outcome.out).last(), "false,/die.roll.pips:max,1,6,,");
   }
 
-  void refusals_data() {
+  void rejections_data() {
     QTest::addColumn<int>("status");
     QTest::addColumn<QString>("message");
     QTest::newRow("--response /die.total") << 2 << "names no statistic";
     QTest::newRow("--response /die.total:median") << 2 << "'median'";
     QTest::newRow("--response /dice.total:mean") << 1 << "/dice";
-    QTest::newRow("--response /die.totl:mean") << 0 << "no run gave a number for /die.totl:mean";
+    QTest::newRow("--response /die.totl:mean") << 1 << "no variable 'totl'; did you mean 'total'?";
+    QTest::newRow("--response /die.pips:mean") << 0 << "no run gave a number for /die.pips:mean";
+    QTest::newRow("--response /die.roll.score:mean") << 1 << "no field 'score'; it has pips";
+    QTest::newRow("--response /die.total.size:mean") << 1 << "no field 'size'";
+    QTest::newRow("--sweep /die.sides=1,2 --set sides=3") << 2 << "overridden by the sweep of '/die.sides'";
+    QTest::newRow("--sweep /die.sides=1,2 --set /die/.sides=3") << 2 << "'/die.sides' is swept";
+    QTest::newRow("--set /die.sides=3") << 2 << "overridden by the setting of '/die.sides'";
+    QTest::newRow("--sweep sides=1,2 --sweep /die.sides=3,4") << 2 << "the sweep of 'sides' would have no effect";
     QTest::newRow("--sweep side=1,2") << 1 << "side";
     QTest::newRow("--sweep sides=1:5") << 2 << "FROM..TO";
     QTest::newRow("--sweep sides=1,2 --set sides=3") << 2 << "cannot be set";
     QTest::newRow("--sweep sides=1,2 --sweep /.sides=3") << 2 << "swept again";
     QTest::newRow("--response /die.total:max --response /die.total:max") << 2 << "named twice";
-    QTest::newRow("--response /die.roll.pip:count") << 0 << "no message had the field";
+    QTest::newRow("--response /die.roll.pip:count") << 1 << "no field 'pip'; did you mean 'pips'?";
+    QTest::newRow("--response /die.roll.total:count") << 0 << "no message had the field";
     QTest::newRow("--replications 0") << 2 << "at least one";
     QTest::newRow("--replications 4000000") << 2 << "12000000 runs";
     QTest::newRow("--jobs 0") << 2 << "--jobs";
@@ -190,7 +305,7 @@ private Q_SLOTS:
     QTest::newRow("--out missing/a.csv") << 1 << "missing/a.csv: cannot be written";
     QTest::newRow("--differences - --baseline sides=9") << 2 << "no scenario has sides=9";
   }
-  void refusals() {
+  void rejections() {
     QFETCH(int, status);
     QFETCH(QString, message);
     const Outcome outcome = runExperiment(QTest::currentDataTag());
@@ -229,7 +344,7 @@ private Q_SLOTS:
     writeFile("means.csv.resume", "");
     QProcess process;
     process.start(buildPath("bin/devs"), experimentCall(dice(), options + "100000"));
-    QTRY_VERIFY_WITH_TIMEOUT(linesOf(readFile("means.csv.resume")).size() > 5, patience);
+    QTRY_VERIFY_WITH_TIMEOUT(linesOf(readFile("means.csv.resume")).size() > 7, patience);
     process.kill();
     QVERIFY(process.waitForFinished(patience));
     QCOMPARE(readFile("means.csv"), "earlier results");
@@ -258,9 +373,9 @@ private Q_SLOTS:
 
     QVERIFY(runExperiment(options + " --seed 2", "copy.devs.json").err.contains("have changed"));
     writeFile("copy.devs.json", readFile(dice()).replace("return 1", "return 2"));
-    const Outcome refused = runExperiment(options, "copy.devs.json");
-    QCOMPARE(refused.status, 1);
-    QVERIFY2(refused.err.contains("the model has changed"), refused.err);
+    const Outcome rejected = runExperiment(options, "copy.devs.json");
+    QCOMPARE(rejected.status, 1);
+    QVERIFY2(rejected.err.contains("the model has changed"), rejected.err);
     QCOMPARE(readFile("kept.csv"), runs);
     QCOMPARE(readFile("kept.csv.resume"), ledger);
   }
@@ -287,8 +402,24 @@ private Q_SLOTS:
 #endif
   }
 
+  void tasksCanRunAloneAndJoinOnlyOnce() {
+#ifdef DEVS_MPIEXEC
+    const QByteArray table = runExperiment("").out;
+    const Outcome apart = runUnderMpi(DEVS_MPIEXEC, experimentCall(dice(), "--no-mpi"), 2);
+    QCOMPARE(apart.out, table + table);
+    const QStringList twice{"-c", R"("$0" experiment "$1" && "$0" experiment "$1")", buildPath("bin/devs"), dice()};
+    const Outcome second = runUnderMpi(DEVS_MPIEXEC, twice, 2, "sh");
+    QVERIFY2(second.status == 1 && second.err.contains("MPI allows only once"), second.err);
+#else
+    QSKIP("built without MPI");
+#endif
+  }
+
   void runsGoToTheRanksThatAreFree() {
 #ifdef DEVS_MPIEXEC
+    if (runUnderMpi(DEVS_MPIEXEC, {":", "-n", "1", "true"}, 1, "true").status != 0) {
+      QSKIP("this launcher cannot start two different commands, as that of Debian 13 cannot");
+    }
     // Each run is stuck until its rank's own time limit, which its error quotes.
     const auto call = [](const QString& options) {
       return experimentCall(dice(), "--sweep /die.hangs=true --replications 3 --runs - " + options);
@@ -302,8 +433,9 @@ private Q_SLOTS:
     const QString endless = "--until 1e9 --replications 1 --seed ";
     const Outcome mixed = runUnderMpi(
         DEVS_MPIEXEC, experimentCall(dice(), endless + "1") + otherRank + experimentCall(dice(), endless + "2"), 1);
-    QVERIFY2(mixed.err.contains("rank 1: its model, input, options or version of devs are not those of rank 0"),
-             mixed.err);
+    QVERIFY2(
+        mixed.err.contains("rank 1: its model, input, options, plugins or version of devs are not those of rank 0"),
+        mixed.err);
 #else
     QSKIP("built without MPI");
 #endif

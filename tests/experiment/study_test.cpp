@@ -73,14 +73,16 @@ private Q_SLOTS:
 
   void anyValueCanBeSpeltForASweep() {
     for (const Value& value : {Value("a,b"), Value("08:30"), Value("12"), Value(""), Value("("), Value::list({1, 2})}) {
-      QVERIFY(readSweep("n=" + spellSweptValue(value)).values == std::vector{value});
+      QVERIFY(readSweep("n=" + formatSweptValue(value)).values == std::vector{value});
     }
-    QCOMPARE(spellSweptValue("fifo"), "fifo");
+    QCOMPARE(formatSweptValue("fifo"), "fifo");
   }
 
   void wavesReachEveryScenarioEarly() {
     const Design design{.sweeps = {readSweep("a=1,2")}, .replications = 6};
-    QCOMPARE(design.runsInWaves(), (std::vector<std::size_t>{0, 1, 2, 3, 6, 7, 8, 9, 4, 5, 10, 11}));
+    std::vector<Run> runs = Results(design).unfinishedRuns();
+    putInWaves(runs);
+    QVERIFY(runs.at(4) == Run({1, 0}) && runs.at(8) == Run({0, 4}) && runs.size() == 12);
   }
 
   void onlyWholePairsMakeADifference() {
@@ -119,20 +121,33 @@ private Q_SLOTS:
 
   void outcomesSurviveEncoding() {
     const experiment::Outcome outcome = decode(encode({3, 4, {0.1 + 0.2, -HUGE_VAL, std::nan("")}})).value();
-    QVERIFY(outcome.scenario == 3 && outcome.replication == 4 && outcome.values[0] == 0.1 + 0.2);
+    QVERIFY(outcome.point == 3 && outcome.replication == 4 && outcome.values[0] == 0.1 + 0.2);
     QVERIFY(outcome.values[1] == -HUGE_VAL && std::isnan(outcome.values[2]));
     QCOMPARE(decode(encode({0, 0, {}, "two\nlines"}))->error, "two\nlines");
     QVERIFY(!decode("3 4 0.5"));
+    const experiment::Outcome partial = decode(encode({0, 0, {1, std::nan("")}, "one failed"})).value();
+    QVERIFY(partial.failed() && partial.values.size() == 2 && partial.error == "one failed");
+    const std::string remarked = encode({0, 0, {1}, "", {"two\nlines", "!"}});
+    QVERIFY(remarked.find('\n') == std::string::npos);
+    QCOMPARE(decode(remarked)->remarks, (std::vector<std::string>{"two\nlines", "!"}));
+  }
+
+  void aRemarkIsGivenOnceForAllRuns() {
+    Results results({.responses = {"/a.x:mean"}, .sweeps = {readSweep("a=1,2")}, .replications = 2});
+    results.add({1, 1, {0}, "", {"stuck"}});
+    results.add({1, 0, {0}, "", {"stuck"}});
+    results.add({0, 0, {0}});
+    QCOMPARE(results.remarks(), std::vector<std::string>{"in 2 of 3 runs (first a=2, replication 0): stuck"});
   }
 
   void intervalsCoverErlangC() {
     constexpr int experiments = 200;
-    Design design{.responses = {"/station.waiting:mean"},
-                  .warmup = 1000,
-                  .build = {.overrides = {{"servers", 2}, {"service_mean", 12}}, .until = 21000}};
+    Design design{
+        .responses = {"/station.waiting:mean"},
+        .setup = {.build = {.overrides = {{"servers", 2}, {"service_mean", 12}}, .until = 21000}, .warmup = 1000}};
     int covered = 0;
     for (int seed = 1; seed <= experiments; ++seed) {
-      design.seed = seed;
+      design.setup.seed = seed;
       const Estimate line = resultsOfMmc(design).estimate(0, 0);
       covered += line.low <= erlangLine(2, 1.2) && erlangLine(2, 1.2) <= line.high ? 1 : 0;
     }
@@ -146,7 +161,7 @@ private Q_SLOTS:
     const Results results = resultsOfMmc({.responses = {"/station.waiting:mean"},
                                           .sweeps = {readSweep("service_mean=6,6.1")},
                                           .replications = 30,
-                                          .warmup = 1000});
+                                          .setup = {.warmup = 1000}});
     const Estimate first = results.estimate(0, 0);
     const Estimate difference = results.difference(1, 0, 0);
     const double truth = erlangLine(1, 0.61) - erlangLine(1, 0.6);

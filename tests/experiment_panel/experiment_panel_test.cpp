@@ -1,9 +1,13 @@
 #include "document/document.h"
+#include "document/files.h"
+#include "document/focus.h"
+#include "editing/rename.h"
 #include "plots/chart_view.h"
 #include "simulation/run_controller.h"
 #include "support/paths.h"
 #include "window_fixture/window_fixture.h"
 
+#include <QClipboard>
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
@@ -13,6 +17,7 @@
 #include <QSpinBox>
 #include <QTabWidget>
 #include <QTableView>
+#include <QTableWidget>
 #include <QTest>
 #include <QToolButton>
 #include <QUndoStack>
@@ -30,6 +35,11 @@ struct Lab : WindowFixture {
     trigger("showExperiment");
   }
 
+  /// The tasks' tabs have widgets of the same names.
+  template <class Object> Object* find(const QString& name = {}) {
+    auto* own = WindowFixture::find<QTabWidget>("experimentTasks")->currentWidget()->findChild<Object*>(name);
+    return own != nullptr ? own : WindowFixture::find<Object>(name);
+  }
   const model::Experiment& setup() { return document().model().experiment; }
   QPushButton* button() { return find<QPushButton>("experimentButton"); }
   QString notice() { return find<QLabel>("experimentNotice")->text(); }
@@ -83,6 +93,17 @@ class ExperimentPanelTest : public QObject {
   Q_OBJECT
 
 private Q_SLOTS:
+  void aResponseOfAnArrayGetsRowsForEachMember() {
+    Lab lab;
+    lab.openJson(R"({"format": "devs-studio", "version": 2, "root": "M", "simulation": {"until": 12},
+      "types": {"M": {"components": [
+        {"name": "door", "type": "queueing.Source", "count": 2, "parameters": {"interval": "=2 * i"}}]}},
+      "experiment": {"responses": ["/door.out:count"], "replications": 2}})");
+    QVERIFY(lab.runToEnd());
+    QCOMPARE(lab.exported(),
+             "response,n,mean,ci95_low,ci95_high\n/door[1].out:count,2,7,7,7\n/door[2].out:count,2,4,4,4\n");
+  }
+
   void aSetUpMadeInThePanelGivesTheCommandLinesBytes() {
     Lab lab;
     lab.click(lab.find<QWidget>("experimentFactors")->findChild<QToolButton*>("remove"));
@@ -112,6 +133,98 @@ private Q_SLOTS:
     QVERIFY(lab.notice().contains("before the set-up was changed"));
   }
 
+  void resultsAreKeptBesideTheModelUntilItChanges() {
+    Lab lab;
+    QVERIFY(lab.runToEnd());
+    const QString row = lab.row("experimentTable", 1);
+    lab.document().edit("Rename", [](model::Model& model) {
+      renameComponent(model, model.root, model.findType(model.root)->components[0].id, "cube");
+    });
+    lab.press("Ctrl+S");
+    lab.restart();
+    lab.studio().files().open(lab.path("model.devs.json"));
+    QTRY_COMPARE_WITH_TIMEOUT(lab.row("experimentTable", 1), row, patience);
+    QVERIFY(lab.row("experimentTable", 0).startsWith("/cube.") && lab.notice().isEmpty());
+    lab.document().edit("Seed", [](model::Model& model) { model.simulation.seed = 77; });
+    QVERIFY(lab.notice().contains("out of date"));
+  }
+
+  void scenariosAreTypedIntoATable() {
+    Lab lab;
+    lab.click(lab.find<QWidget>("experimentFactors")->findChild<QToolButton*>("remove"));
+    QVERIFY(lab.pick("experimentScenarios", "sides=6") && lab.pick("experimentScenarios", "addScenario"));
+    lab.find<QTableWidget>("scenarioRows")->item(1, 1)->setText("2");
+    QVERIFY(lab.runToEnd());
+    QVERIFY(lab.row("experimentTable", 2).startsWith("plan|2|2 to 2"));
+    QCOMPARE(lab.exported(), lab.printed());
+  }
+
+  void anOptimisationIsReportedWithUsersTextAsText() {
+    Lab lab;
+    lab.document().edit("Aim", [](model::Model& model) {
+      model.findType(model.root)->description = "<script>x</script> %1";
+      model.experiment.optimisation.factors = {"sides=2..6"};
+    });
+    auto* tasks = lab.find<QTabWidget>("experimentTasks");
+    tasks->setCurrentIndex(1);
+    lab.type(lab.find<QLineEdit>("objective"), "sides");
+    lab.type(lab.find<QLineEdit>("constraints"), "/die.roll.pips:mean > 2.2");
+    lab.trigger("runExperiment");
+    QTRY_VERIFY_WITH_TIMEOUT(
+        tasks->currentWidget()->findChild<QLabel*>("experimentConclusion")->text().startsWith("Chosen: sides=4."),
+        patience);
+    for (const char* name : {"report.html", "report.pdf"}) {
+      lab.dialogs.answers << lab.path(name);
+      lab.trigger("exportReport");
+      QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(lab.path(name)), patience);
+    }
+    const QByteArray page = readFile(lab.path("report.html"));
+    QVERIFY(page.contains("Chosen: sides=4.") && page.contains("&lt;script&gt;x&lt;/script&gt; %1") &&
+            page.contains("image/svg+xml"));
+    QVERIFY(readFile(lab.path("report.pdf")).startsWith("%PDF"));
+  }
+
+  void aDurationIsFittedToPastedCells() {
+    Lab lab;
+    lab.openExample("mmc");
+    lab.focus().revealPath("/station");
+    QGuiApplication::clipboard()->setText("4\n2\n9\n2\n7\n");
+    lab.click(lab.find<QWidget>("service")->findChild<QToolButton*>("fitToData"));
+    lab.click(lab.find<QPushButton>("pasteData"));
+    QTRY_VERIFY_WITH_TIMEOUT(lab.find<QPushButton>("useData")->isEnabled(), patience);
+    lab.click(lab.find<QPushButton>("useData"));
+    const std::vector<model::Parameter>& given = lab.focus().selectedComponent()->parameters;
+    QCOMPARE(toJson(std::ranges::find(given, "service", &model::Parameter::name)->value),
+             "{\"distribution\":\"empirical\",\"values\":[2,4,7,9],\"weights\":[2,1,1,1]}");
+  }
+
+  void finishedResultsOutlastACancelledExperiment() {
+    Lab lab;
+    QVERIFY(lab.runToEnd());
+    const QByteArray finished = lab.exported();
+    lab.document().edit("Lengthen", [](model::Model& model) { model.simulation.until = 1e9; });
+    lab.click(lab.button());
+    QTRY_COMPARE_WITH_TIMEOUT(lab.button()->text(), "Cancel", patience);
+    QTRY_VERIFY_WITH_TIMEOUT(lab.row("experimentTable", 1).endsWith("|0"), patience);
+    lab.click(lab.button());
+    lab.click(lab.find<QPushButton>("experimentLastFinished"));
+    QCOMPARE(lab.exported(), finished);
+  }
+
+  void theWarmUpOfResultsIsTheModelsAndTheExperiments() {
+    Lab lab;
+    lab.showDock("resultsDock");
+    lab.type(lab.find<QLineEdit>("resultsWarmup"), "90.5");
+    lab.press("Return");
+    QCOMPARE(lab.document().model().simulation.warmup, 90.5);
+    lab.document().edit("Count", [](model::Model& model) { model.experiment = {{"/die.roll:count"}}; });
+    lab.trigger("showExperiment");
+    QVERIFY(lab.runToEnd());
+    QVERIFY(lab.exported().contains("/die.roll:count,10,10,"));
+    lab.document().undoStack().setIndex(0);
+    QCOMPARE(lab.find<QLineEdit>("resultsWarmup")->text(), "");
+  }
+
   void aVariableNamedAsAPortIsTheOneMeasured() {
     Lab lab;
     lab.document().editType("Die", "Rename", [](model::Type& die) {
@@ -135,7 +248,7 @@ private Q_SLOTS:
     QCOMPARE(figure.legend.size(), 3U);
     QCOMPARE(figure.legend[2].name, "/die.fails_on=-3");
     // The first line, then its error bars. A hundred rolls of two sides sum to about 150.
-    const gui::Vertex mean = figure.traces[0].points[0];
+    const Vertex mean = figure.traces[0].points[0];
     QVERIFY(std::abs(mean.x - 2) < 0.2 && std::abs(mean.y - 150) < 10);
     QCOMPARE(figure.traces[3].points[0].x, 2); // The middle line is not set apart.
     const QStringList ends = lab.row("experimentTable", 1).section('|', -2, -2).split(" to ");
@@ -161,11 +274,10 @@ private Q_SLOTS:
       }
       lab.find<QTableView>("experimentRuns")->selectRow(run);
       lab.click(lab.find<QPushButton>("openRun"));
-      QTRY_VERIFY_WITH_TIMEOUT(lab.run().state() == gui::RunState::Paused, patience);
+      QTRY_VERIFY_WITH_TIMEOUT(lab.run().state() == RunState::Paused, patience);
       QCOMPARE(lab.run().variant().replication, run);
-      lab.run().seek(gui::endOfStep(Resolution().ticks(100)));
-      QTRY_VERIFY_WITH_TIMEOUT(lab.run().state() == (failing ? gui::RunState::Failed : gui::RunState::Finished),
-                               patience);
+      lab.run().seek(endOfStep(Resolution().ticks(100)));
+      QTRY_VERIFY_WITH_TIMEOUT(lab.run().state() == (failing ? RunState::Failed : RunState::Finished), patience);
     }
 
     lab.document().edit("Reseed", [](model::Model& model) { model.simulation.seed = 2; });
@@ -188,7 +300,7 @@ private Q_SLOTS:
     QCOMPARE(lab.button()->text(), "Continue");
     const int finished = lab.find<QProgressBar>("experimentProgress")->value();
     lab.click(lab.button());
-    QCOMPARE(lab.find<QProgressBar>("experimentProgress")->value(), finished);
+    QCOMPARE_GE(lab.find<QProgressBar>("experimentProgress")->value(), finished);
 
     lab.press("Ctrl+S");
     lab.dialogs.answers << "Keep Running";

@@ -1,4 +1,6 @@
+#include "fmi/packing.h"
 #include "fuzz/targets.h"
+#include "powerdevs/pdm_text.h"
 #include "support/paths.h"
 
 #include <QTest>
@@ -15,6 +17,9 @@ private Q_SLOTS:
     QVERIFY(fuzzModel(example) && fuzzClipboard(example) && !fuzzCsv(example));
     const std::string input = readFile(sourcePath("tests/conformance/store.input.csv")).toStdString();
     QVERIFY(fuzzCsv(input) && !fuzzModel(input) && !fuzzClipboard(input));
+    QVERIFY(fuzzPowerDevs(pdm::lag().toStdString()) && !fuzzPowerDevs(input));
+    QVERIFY(fuzzFmuDescription(tankFiles(3)["modelDescription.xml"].toStdString()) && !fuzzFmuDescription(input));
+    QVERIFY(fuzzEquations("x' = -x") && !fuzzEquations(input));
   }
 };
 

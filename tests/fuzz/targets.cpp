@@ -1,9 +1,13 @@
 #include "fuzz/targets.h"
 
 #include "editing/clipboard.h"
+#include "fmi/description.h"
 #include "model/check.h"
 #include "model/json.h"
+#include "powerdevs/import.h"
 #include "trace/input_csv.h"
+#include "trace/journal.h"
+#include "trace/number_table.h"
 
 #include <algorithm>
 #include <array>
@@ -29,7 +33,7 @@ std::optional<model::Model> modelIn(std::string_view bytes) {
 bool readsAsTable(std::string_view bytes) {
   try {
     return trace::readTable(bytes, std::array<std::string, 2>{"time", "value"}).isList();
-  } catch (const trace::CsvError&) {
+  } catch (const CsvError&) {
     return false;
   }
 }
@@ -52,7 +56,7 @@ bool fuzzCsv(std::string_view bytes) {
   const bool isTable = readsAsTable(bytes);
   try {
     inputs = trace::readInputs(bytes, *network);
-  } catch (const trace::CsvError&) {
+  } catch (const CsvError&) {
     return isTable;
   }
   const auto same = [](const Input& one, const Input& other) {
@@ -73,13 +77,44 @@ bool fuzzClipboard(std::string_view bytes) {
   try {
     // The second paste meets every name of the first.
     for (int paste = 0; paste < 2; ++paste) {
-      gui::pasteItems(model, "Main", *copied, gui::freeOffset(*model.findType("Main"), *copied));
+      pasteItems(model, "Main", *copied, freeOffset(*model.findType("Main"), *copied, [](const model::Component&) {
+                   return model::Point{140, 80};
+                 }));
     }
-  } catch (const gui::EditError&) {
+  } catch (const EditError&) {
     return false;
   }
   requireStableSave(model);
   return true;
+}
+
+bool fuzzPowerDevs(std::string_view bytes) {
+  model::Model model;
+  try {
+    model = powerdevs::importText(QString::fromUtf8(QByteArrayView(bytes)), "0 10").model;
+  } catch (const std::runtime_error&) {
+    return false;
+  }
+  requireStableSave(model::readModel(model::writeModel(model)));
+  return true;
+}
+
+bool fuzzFmuDescription(std::string_view bytes) {
+  try {
+    return fmi::Description(std::string(bytes)).version > 0;
+  } catch (const std::runtime_error&) {
+    return false;
+  }
+}
+
+bool fuzzEquations(std::string_view bytes) {
+  static const AtomicTypePtr type = Library::standard().find("signal.Equations");
+  const std::array<Value, 3> values{bytes, "auto", 0};
+  try {
+    return !type->ports({type->info().parameters, values}).outputs.empty();
+  } catch (const ParameterError&) {
+    return false;
+  }
 }
 
 } // namespace devs::test

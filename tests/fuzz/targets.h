@@ -9,5 +9,8 @@ namespace devs::test {
 bool fuzzModel(std::string_view bytes);
 bool fuzzCsv(std::string_view bytes);
 bool fuzzClipboard(std::string_view bytes);
+bool fuzzPowerDevs(std::string_view bytes);
+bool fuzzFmuDescription(std::string_view bytes);
+bool fuzzEquations(std::string_view bytes);
 
 } // namespace devs::test

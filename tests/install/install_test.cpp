@@ -89,6 +89,14 @@ private Q_SLOTS:
     QCOMPARE(start(folder_.filePath("consumer/embedded"), {}).out, "0.1 /ticker\n0.2 /ticker\n0.3 /ticker\n");
   }
 
+  void programStepsAModelFile() {
+    const QString model = prefix_ + "/share/devs-studio/examples/mmc.devs.json";
+    const Outcome live = start(folder_.filePath("consumer/live"), {model});
+    QVERIFY2(live.out.startsWith("500,"), live.err);
+    QVERIFY(runDevs({"run", model, "--seed=2", "--until=500", "--every=500", "--watch=/station.waiting", "--table=-"})
+                .out.endsWith(live.out));
+  }
+
   void pluginRunsAndAnotherVersionIsRefused() {
     const Outcome outcome = runCounter("time,port,value\n1,in,2\n4,in,3\n12,in,1\n");
     QCOMPARE(outcome.status, 0);

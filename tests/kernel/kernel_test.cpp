@@ -20,7 +20,7 @@ struct Alarm {
   void internal(Context& context) {
     rang = context.now();
     sigma = never;
-    context.emit(0, 0);
+    context.send(0, 0);
   }
   void external(Context&, Ticks, const Bag& bag) { sigma = bag.last(0)->integer(); }
 
@@ -39,7 +39,7 @@ struct Flood {
   [[nodiscard]] Ticks ta() const { return 1; }
   void output(Output& out) const {
     while (out.now() > 0) {
-      out.emit(0);
+      out.send(0);
     }
   }
 };
@@ -82,6 +82,40 @@ class KernelTest : public QObject {
   Q_OBJECT
 
 private Q_SLOTS:
+  void settledComesAfterAllElseAtItsInstantAndStagesInOrder() {
+    Simulator simulator(alarms(5, {{1, 2}}));
+    setAlarm(simulator, 1, 7, 0);
+    setAlarm(simulator, 3, 7, settledStage(4));
+    setAlarm(simulator, 4, 7, settled);
+    setAlarm(simulator, 5, 7, settled);
+    std::string order;
+    while (simulator.round()) {
+      for (ComponentId alarm = 1; alarm <= 5; ++alarm) {
+        order += simulator.variable(alarm, 0) == Value(7) ? "x" : "-";
+      }
+      order += ' ';
+    }
+    QCOMPARE(order, "----- x---- xx--- xx-xx xxxxx ");
+  }
+
+  void inputCanCallOffAWaitToSettle() {
+    Simulator simulator(alarms(1));
+    setAlarm(simulator, 1, 7, settled);
+    simulator.inject({{7, 2}, {1, Side::Input, 0}, 3});
+    simulator.round();
+    QVERIFY(simulator.waitsToSettle(1) && simulator.inStep());
+    Simulator copy = simulator;
+    copy.run();
+    QCOMPARE(copy.variable(1, 0), Value(10));
+  }
+
+  void siblingsCannotShareAName() {
+    NetworkBuilder builder;
+    builder.addAtomic(rootComponent, "a", makeType<Die>("test.Die"));
+    builder.addCoupled(rootComponent, "a", {});
+    QVERIFY_THROWS_EXCEPTION(std::invalid_argument, builder.build());
+  }
+
   void roundsDurationsAsTyped() {
     const Resolution hundredths = *Resolution::of(0.01);
     QCOMPARE(hundredths.ticks(1.005), 101); // The double lies below the half.

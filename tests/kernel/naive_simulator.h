@@ -44,7 +44,7 @@ private:
     Chaos::Inbox inbox;
     Chaos::Inbox outbox;
 
-    Chaos::Emit emitter() {
+    Chaos::Send sender() {
       return [this](PortIndex port, std::int64_t value) { outbox.emplace_back(port, value); };
     }
   };
@@ -64,9 +64,9 @@ private:
     const auto before = atomics_;
     for (auto& [id, atomic] : atomics_) {
       if (atomic.deadline == now_) {
-        atomic.chaos.output(atomic.emitter());
+        atomic.chaos.output(atomic.sender());
         if (network_.parts[id].confluence == Confluence::InternalFirst) {
-          atomic.chaos.internal(atomic.emitter());
+          atomic.chaos.internal(atomic.sender());
         }
       }
     }
@@ -116,18 +116,18 @@ private:
       return;
     }
     if (!imminent) {
-      atomic.chaos.external(atomic.emitter(), elapsed, inbox);
+      atomic.chaos.external(atomic.sender(), elapsed, inbox);
     } else if (part.confluence == Confluence::InternalFirst) {
       if (!inbox.empty()) {
-        atomic.chaos.external(atomic.emitter(), 0, inbox);
+        atomic.chaos.external(atomic.sender(), 0, inbox);
       }
     } else if (inbox.empty()) {
-      atomic.chaos.internal(atomic.emitter());
+      atomic.chaos.internal(atomic.sender());
     } else if (part.confluence == Confluence::ExternalFirst) {
-      atomic.chaos.external(atomic.emitter(), elapsed, inbox);
-      atomic.chaos.internal(atomic.emitter());
+      atomic.chaos.external(atomic.sender(), elapsed, inbox);
+      atomic.chaos.internal(atomic.sender());
     } else {
-      atomic.chaos.confluent(atomic.emitter(), elapsed, inbox);
+      atomic.chaos.confluent(atomic.sender(), elapsed, inbox);
     }
     const char* event = inbox.empty() ? "internal" : "confluent";
     transcript_[{now_, round_, part.path, imminent ? event : "external"}].emplace_back("=");

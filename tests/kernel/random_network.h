@@ -11,7 +11,7 @@ namespace devs::test {
 /// Hashes all that it sees into its state, so that any difference in order or timing changes what it does next.
 struct Chaos {
   using Inbox = std::vector<std::pair<PortIndex, std::int64_t>>;
-  using Emit = std::function<void(PortIndex, std::int64_t)>;
+  using Send = std::function<void(PortIndex, std::int64_t)>;
 
   std::int64_t hash = 0;
   std::int64_t bias = 0;
@@ -20,32 +20,32 @@ struct Chaos {
 
   void stir(std::int64_t value) { hash = (hash * 7919 + value + bias + 1) % 1'000'003; }
   [[nodiscard]] Ticks ta() const { return fuel <= 0 || hash % 7 == 0 ? never : hash % 4; }
-  void output(const Emit& emit) const {
+  void output(const Send& send) const {
     for (std::int64_t count = fuel > 0 ? hash % 3 : 0; count > 0; --count) {
-      emit((hash / 3 + count) % 2, hash + count);
+      send((hash / 3 + count) % 2, hash + count);
     }
   }
-  void internal(const Emit& emit) {
+  void internal(const Send& send) {
     stir(1);
     if (--fuel > 0 && hash % 2 == 0) {
-      emit(hash / 2 % 2, hash);
+      send(hash / 2 % 2, hash);
     }
   }
-  void external(const Emit& emit, Ticks elapsed, const Inbox& inbox) {
+  void external(const Send& send, Ticks elapsed, const Inbox& inbox) {
     stir(elapsed);
     for (const auto& [port, value] : inbox) {
       stir(value * 2 + port);
     }
     if (--fuel > 0 && hash % 3 == 0) {
-      emit(hash / 3 % 2, hash);
+      send(hash / 3 % 2, hash);
     }
   }
-  void confluent(const Emit& emit, Ticks elapsed, const Inbox& inbox) {
+  void confluent(const Send& send, Ticks elapsed, const Inbox& inbox) {
     stir(elapsed);
     if (hash % 2 == 0) {
-      internal(emit);
+      internal(send);
     }
-    external(emit, elapsed, inbox);
+    external(send, elapsed, inbox);
   }
 };
 

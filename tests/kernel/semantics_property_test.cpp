@@ -28,8 +28,8 @@ public:
   void setParameter(const Environment&, PortIndex, const Value& value) { chaos_.bias = value.integer(); }
 
 private:
-  static Chaos::Emit emitter(Output& out) {
-    return [&out](PortIndex port, std::int64_t value) { out.emit(port, value); };
+  static Chaos::Send emitter(Output& out) {
+    return [&out](PortIndex port, std::int64_t value) { out.send(port, value); };
   }
   static Chaos::Inbox inbox(const Bag& bag) {
     Chaos::Inbox messages;

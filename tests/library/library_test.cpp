@@ -14,7 +14,7 @@ private Q_SLOTS:
 
   void findsThePluginsBesideTheProgram() {
     const Library library = Library::standard();
-    QVERIFY(library.refusals().empty());
+    QVERIFY(library.rejections().empty());
     QCOMPARE(library.find("benchmark.Stone")->info().name, "benchmark.Stone");
     QVERIFY(!library.find("Stone"));
   }
@@ -29,12 +29,12 @@ private Q_SLOTS:
 
     const Library library = Library::standard();
     QCOMPARE(library.types().size(), typeCount);
-    QCOMPARE(library.refusals().size(), 4U);
+    QCOMPARE(library.rejections().size(), 4U);
     const char* expected[] = {
         "stale_plugin.so' is refused: it was built for plugin interface version 0", "junk.so' is refused",
         "twin.so' is refused: the type 'benchmark.Stone' is already loaded", "cannot read the plugin folder"};
-    for (std::size_t index = 0; const std::string& refusal : library.refusals()) {
-      QVERIFY2(refusal.find(expected[index++]) != std::string::npos, refusal.c_str());
+    for (std::size_t index = 0; const std::string& rejection : library.rejections()) {
+      QVERIFY2(rejection.find(expected[index++]) != std::string::npos, rejection.c_str());
     }
   }
 };

@@ -83,8 +83,8 @@ private Q_SLOTS:
     row("a:Clock|a.tick>a.rest", "*couplings?0?.to: 'a' has no input 'rest'; did you mean 'reset'?");
     row("a:Clock|a.reset>a.reset", "*that is an input, and a coupling cannot start there");
     row("a:benchmark.Phold|a.out0>a.seed", "*that parameter cannot change during a run");
-    row("a:Clock|s:signal.Product:{`inputs`: `=days`}|a.tick>s.in7", "");
-    row("a:Clock|s:signal.Product:{`inputs`: `=days - 1`}|a.tick>s.in7", "*'s' has no input 'in7'*");
+    row("a:Clock|s:queueing.Router:{`outputs`: `=days`}|s.out7>a.reset", "");
+    row("a:Clock|s:queueing.Router:{`outputs`: `=days - 1`}|s.out7>a.reset", "*'s' has no output 'out7'*");
     row("a:Main", "*type 'Main' contains itself: 'Main' → 'Main'");
     row("a:Through|b:Through|a.out>b.in|b.out>a.in", "*couplings alone form a cycle*: 'a' → 'b' → 'a'");
     row("a:Quick|b:Through|a.out>b.in|b.out>a.in", "warning: *the loop 'a' → 'b' → 'a' answers in zero time*");
@@ -160,6 +160,17 @@ private Q_SLOTS:
         model::buildModel(sampleWith("a:Clock:{`period`: 2}|b:Clock:{`period`: 2.0}"), standardLibrary()).network;
     QCOMPARE(network->parameters(1)["period"].kind(), Value::Kind::Integer);
     QCOMPARE(network->parameters(2)["period"].kind(), Value::Kind::Real);
+  }
+
+  void remarksOnSiblingsWithOneStream() {
+    model::Model sample = sampleWith("a:Clock|b:Clock|c:Clock");
+    std::vector<model::Component>& components = sample.findType("Main")->components;
+    components[0].stream = "b";
+    QVERIFY(faultsOf(sample).startsWith("warning: types.Main.components[0].stream: 'a' and 'b' have one stream"));
+    components[1].stream = "a";
+    QCOMPARE(faultsOf(sample), "");
+    components[2].stream = "a";
+    QVERIFY(faultsOf(sample).contains("'b' and 'c' have one stream"));
   }
 
   void addsComponentsDepthFirst() {

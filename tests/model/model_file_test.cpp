@@ -15,7 +15,7 @@ std::string everyKey() { return readFile(sourcePath("tests/model/every-key.devs.
 
 std::string resaved(const std::string& text) { return model::writeModel(model::readModel(text)); }
 
-QString refusalOf(const std::string& text) {
+QString rejectionOf(const std::string& text) {
   try {
     model::readModel(text);
   } catch (const model::FormatError& error) {
@@ -62,7 +62,7 @@ private Q_SLOTS:
     QTest::addColumn<QString>("text");
     QTest::addColumn<QString>("message");
     const QString head = "{`format`: `devs-studio`, `version`: 1,\n";
-    QTest::newRow("empty") << "" << "line 1, column 1: this is not valid JSON: unexpected end of input";
+    QTest::newRow("empty") << "" << "line 1, column 1: this is not valid JSON: the file is empty";
     QTest::newRow("columns count characters") << "{\n `süd`: ?}" << "line 2, column 9: this is not valid JSON";
     QTest::newRow("trailing comma") << head + "}" << "line 2, column 1: this is not valid JSON: no comma may";
     QTest::newRow("comment") << head + "// note" << "line 2, column 1: this is not valid JSON: comments are not";
@@ -83,11 +83,11 @@ private Q_SLOTS:
   void refusesWithLineAndColumn() {
     QFETCH(QString, text);
     QFETCH(QString, message);
-    QCOMPARE(refusalOf(withQuotes(text)).left(message.size()), message);
+    QCOMPARE(rejectionOf(withQuotes(text)).left(message.size()), message);
   }
 
   void refusesAFileOverTheLimit() {
-    QCOMPARE(refusalOf(std::string(model::maxFileBytes + 1, ' ')),
+    QCOMPARE(rejectionOf(std::string(model::maxFileBytes + 1, ' ')),
              "the file is larger than 512 MiB, which is the limit");
   }
 

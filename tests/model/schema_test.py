@@ -29,11 +29,12 @@ class SchemaTest(unittest.TestCase):
     def test_refuses_what_is_malformed(self) -> None:
         text = EVERY_KEY.read_text(encoding="utf-8")
         for right, wrong in [
-            ('"version": 1', '"version": 2'),
+            ('"version": 2', '"version": 3'),
             ('"name": "door"', '"name": "front/door"'),
             ('"from": "door.tick"', '"from": "door.tick.tock"'),
             ('"flipped"', '"fliped"'),
             ('"resolution": 1e-6', '"resolution": 0.5'),
+            ('"keep_timer"', '"keeps_timer"'),
             ('"period": 1.0', '"period": [null]'),
         ]:
             with self.subTest(wrong):

@@ -1,1 +1,2 @@
+devs_needs_window()
 devs_add_tests(devs_parameters devs_model devs_support)

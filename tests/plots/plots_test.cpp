@@ -1,130 +1,7 @@
-#include "document/document.h"
-#include "document/focus.h"
-#include "plots/chart.h"
-#include "plots/plots_panel.h"
-#include "plots/statistics_table.h"
-#include "simulation/run_controller.h"
-#include "support/paths.h"
-#include "window_fixture/window_fixture.h"
-
-#include <QCheckBox>
-#include <QFile>
-#include <QLabel>
-#include <QMenu>
-#include <QTest>
-#include <QToolButton>
-#include <QUndoStack>
+#include "plots/bench.h"
 
 using namespace devs;
 using namespace devs::gui;
-
-#define EVENTUALLY(actual, expected) QTRY_COMPARE_WITH_TIMEOUT(actual, expected, test::patience)
-
-namespace {
-
-/// The clock ticks at 2, 4, 6 and 8, and the run ends at 9. The echo answers in the next round.
-constexpr auto clockModel = R"json({
-  "format": "devs-studio", "version": 1, "root": "Top", "simulation": { "until": 9 },
-  "types": {
-    "Clock": { "outputs": ["tick", "job", "wave"], "script": [
-      "function init() return { n = 0, phase = 'even', seen = {}, gap = 1, tick = 7 } end",
-      "function ta() return 2 end",
-      "function internal(s)",
-      "  s.n = s.n + 1; s.seen[s.n] = true; s.phase = s.n % 2 == 0 and 'even' or 'odd'",
-      "  s.gap = s.n == 2 and inf or 1",
-      "  emit('tick', s.n * 10); emit('job', { size = s.n * s.n })",
-      "  if s.n == 1 then emit('wave', { signal = { 0, 6, -1 } }) end",
-      "end" ] },
-    "Echo": { "inputs": ["in"], "outputs": ["out"], "script": [
-      "function external(s, e, bag) emit('out', bag:last('in') + 1) end" ] },
-    "Top": { "outputs": ["done"],
-      "components": [ { "name": "clock", "type": "Clock", "position": [0, 0] },
-                      { "name": "echo", "type": "Echo", "position": [260, 0] } ],
-      "couplings": [ { "from": "clock.tick", "to": "echo.in" }, { "from": "echo.out", "to": "done" } ] }
-  }
-})json";
-
-constexpr Ticks second = 1'000'000'000;
-constexpr auto wholeCount = "0:0 2:0 2:1 4:1 4:2 6:2 6:3 8:3 8:4 9:4";
-
-class Bench : public test::WindowFixture {
-public:
-  /// Each plot is its kind and then its addresses, and "; " comes between plots.
-  explicit Bench(const QString& plots = {}) {
-    openJson(clockModel);
-    showDock("plotsDock");
-    document().edit("Plots", [&](model::Model& model) {
-      for (const QString& plot : plots.split("; ", Qt::SkipEmptyParts)) {
-        model.plots.push_back({.kind = plot.section(' ', 0, 0).toStdString()});
-        for (const QString& address : plot.split(' ').mid(1)) {
-          model.plots.back().series.push_back({.address = address.toStdString()});
-        }
-      }
-    });
-    run().setPace({});
-  }
-
-  Chart& chart(std::size_t index = 0) { return *find<PlotsPanel>()->charts().at(index); }
-
-  QString points(std::size_t index = 0, std::size_t trace = 0) {
-    const std::vector<Trace>& traces = chart(index).figure().traces;
-    QStringList words;
-    for (const Vertex& point : trace < traces.size() ? traces[trace].points : std::vector<Vertex>()) {
-      words << (std::isnan(point.y) ? QString("gap") : QString("%1:%2").arg(point.x).arg(point.y));
-    }
-    return words.join(' ');
-  }
-
-  QPoint pointAt(double x, std::size_t index = 0) {
-    const Range range = chart(index).figure().x.range;
-    const QRect area = chart(index).area();
-    return {area.left() + qRound((x - range.from) / range.size() * area.width()), area.center().y()};
-  }
-
-  void hover(double x) {
-    const QPoint at = pointAt(x);
-    QMouseEvent move(QEvent::MouseMove, at, chart().mapToGlobal(at), Qt::NoButton, Qt::NoButton, Qt::NoModifier);
-    QCoreApplication::sendEvent(&chart(), &move);
-  }
-
-  void turnWheel(double x) {
-    QWheelEvent wheel(pointAt(x), {}, {}, {0, 120}, Qt::NoButton, Qt::NoModifier, Qt::NoScrollPhase, false);
-    QCoreApplication::sendEvent(&chart(), &wheel);
-  }
-
-  void choose(const QString& actionName, std::size_t index = 0) {
-    QTest::mouseClick(chart(index).findChild<QToolButton*>(), Qt::LeftButton);
-    auto* menu = window().findChildren<QMenu*>("chartMenu").last();
-    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(menu->findChild<QAction*>(actionName)).center());
-  }
-
-  bool offers(const QString& address) { return window().findChild<QCheckBox*>(address) != nullptr; }
-  void tick(const QString& address) {
-    auto* box = find<QCheckBox>(address); // It may be too new to have been laid out.
-    QTest::mouseClick(box, Qt::LeftButton, {}, {8, box->height() / 2});
-  }
-
-  QString statistics(int row) {
-    const auto* table = find<StatisticsTable>();
-    QStringList cells;
-    for (int column = 0; row < table->rowCount() && column < table->columnCount(); ++column) {
-      cells << table->item(row, column)->text();
-    }
-    return cells.join(' ');
-  }
-};
-
-int pixelsOf(const QImage& image, const QColor& colour) {
-  int count = 0;
-  for (int y = 0; y < image.height(); ++y) {
-    for (int x = 0; x < image.width(); ++x) {
-      count += image.pixel(x, y) == colour.rgb() ? 1 : 0;
-    }
-  }
-  return count;
-}
-
-} // namespace
 
 class PlotsTest : public QObject {
   Q_OBJECT
@@ -270,11 +147,13 @@ private Q_SLOTS:
     Bench bench("time /clock.n /clock.tick");
     bench.trigger("showStatistics");
     bench.run().run();
-    // (2·0 + 2·1 + 2·2 + 2·3 + 1·4) / 9, and the ranks 1.5, 2.7, 2.85 and 2.97 of 10, 20, 30, 40.
-    EVENTUALLY(bench.statistics(0).section(' ', 0, 4), "clock.n 1.77778 0 4 –");
-    EVENTUALLY(bench.statistics(1), "clock.tick 25 10 40 25 37 38.5 39.7 4 message");
+    // The integral is 2·0 + 2·1 + 2·2 + 2·3 + 1·4 = 16, and that of the square is 44.
+    EVENTUALLY(bench.statistics(0).section(' ', 0, 6), "clock.n 1.77778 1.31468 2.21108 0 4 –");
+    // The ranks 1.5, 2.7, 2.85 and 2.97 of 10, 20, 30, 40.
+    EVENTUALLY(bench.statistics(1), "clock.tick 25 12.9099 27.3861 10 40 25 37 38.5 39.7 4 – message");
+    QCOMPARE(bench.statistics(0).section(' ', 11, 11), "16");
     bench.run().seek(endOfStep(4 * second));
-    EVENTUALLY(bench.statistics(0).section(' ', 0, 3), "clock.n 0.5 0 1");
+    EVENTUALLY(bench.statistics(0).section(' ', 0, 5), "clock.n 0.5 0.5 0.707107 0 1");
   }
 
   void aRunThatStopsItselfEndsThere() {
@@ -287,23 +166,6 @@ private Q_SLOTS:
     QCOMPARE(bench.points(), "0:0 2:0 2:1");
   }
 
-  void chartsAreSavedAsPngAndPdf() {
-    Bench bench("time /clock.n");
-    bench.run().run();
-    EVENTUALLY(bench.points(), wholeCount);
-    bench.dialogs.answers = {bench.path("a.png"), bench.path("a.pdf"), bench.path("none/a.png"), bench.path("a.jpg")};
-    for (int count = 0; count < 4; ++count) {
-      bench.choose("saveChart");
-    }
-    const QImage image(bench.path("a.png"));
-    QCOMPARE(image.height(), 2 * std::max(bench.chart().height(), 400));
-    QVERIFY(pixelsOf(image, seriesColor(0, Scheme::Light)) > image.width());
-    QVERIFY(test::readFile(bench.path("a.pdf")).startsWith("%PDF"));
-    QCOMPARE(bench.dialogs.errors.size(), 2);
-    QVERIFY(bench.dialogs.errors[0].contains("none/a.png"));
-    QVERIFY(!QFile::exists(bench.path("a.jpg")));
-  }
-
   void oldResultsAndWrongAddressesAreMarked() {
     Bench bench("time /clock.n /clokc.n; time /clock.tick");
     bench.run().run();
@@ -313,7 +175,7 @@ private Q_SLOTS:
     bench.document().editType("Top", "Edit", [](model::Type& type) { type.couplings.clear(); });
     EVENTUALLY(bench.chart(1).figure().outdated, true);
     bench.run().reset();
-    EVENTUALLY(bench.points(), "");
+    EVENTUALLY(bench.chart().figure().traces.at(0).faint, true);
   }
 };
 

@@ -1,6 +1,7 @@
 #include "model/json.h"
 
 #include <devs/distribution.h>
+#include <devs/parameter.h>
 
 #include <QTest>
 
@@ -89,6 +90,84 @@ private Q_SLOTS:
     QCOMPARE_LT(std::abs(sum / 10'000 - 0.25), 0.02);
   }
 
+  void extremeArgumentsDrawRightOrAreRefused() {
+    struct Case {
+      QString family;
+      QString arguments;
+      double mean;
+      double deviation;
+    };
+    int accepted = 0;
+    for (const int exponent : {-300, -170, -150, -9, 0, 9, 12, 14, 15, 16, 20, 150, 170, 300, 308}) {
+      const double x = std::pow(10.0, exponent);
+      const auto with = [&](const QString& arguments) { return arguments.arg("1e" + QString::number(exponent)); };
+      std::vector<Case> cases{{"uniform", with("0, %1"), x / 2, x / std::sqrt(12)},
+                              {"triangular", with("0, %1, %1"), x / 1.5, x / std::sqrt(18)},
+                              {"exponential", with("%1"), x, x},
+                              {"erlang", with("1000000, %1"), x, x / 1000},
+                              {"gamma", with("4, %1"), 4 * x, 2 * x},
+                              {"weibull", with("1, %1"), x, x},
+                              {"normal", with("0, %1"), 0, x},
+                              {"lognormal", with("%1, ") + QString::number(x / 4), x, x / 4}};
+      if (exponent >= 0) {
+        cases.push_back({"gamma", with("%1, 1"), x, std::sqrt(x)});
+        cases.push_back({"beta", with("%1, %1"), 0.5, 0.5 / std::sqrt(2 * x + 1)});
+        cases.push_back({"poisson", with("%1"), x, std::sqrt(x)});
+        cases.push_back({"binomial", with("%1, 0.5"), x / 2, std::sqrt(x) / 2});
+      }
+      for (const auto& [family, arguments, mean, deviation] : cases) {
+        std::optional<Distribution> distribution;
+        try {
+          distribution = make(family, arguments);
+        } catch (const std::invalid_argument&) {
+          QVERIFY2(std::abs(exponent) > 9, qPrintable(family + ' ' + arguments));
+          continue;
+        }
+        constexpr int draws = 20'000;
+        Random random(++accepted);
+        double sum = 0;
+        double squares = 0;
+        for (int count = 0; count < draws; ++count) {
+          const double standardised = (distribution->draw(random).number() - mean) / deviation;
+          sum += standardised;
+          squares += standardised * standardised;
+        }
+        QVERIFY2(std::abs(sum / draws) < 0.03 && std::abs(squares / draws - 1) < 0.08,
+                 qPrintable(family + ' ' + arguments));
+      }
+    }
+  }
+
+  void aDurationIsRefusedIfItsNegativeDrawsMoveItsMean() {
+    const ParameterSpec spec{.name = "service", .kind = ParameterKind::Duration};
+    for (const char* law :
+         {R"("normal", "mean": 1, "sd": 0.35)", R"("normal", "mean": 1, "sd": 0.45)", R"("normal", "mean": 0, "sd": 0)",
+          R"("normal", "mean": -1, "sd": 0)", R"("uniform", "min": -0.02, "max": 1)",
+          R"("uniform", "min": -0.04, "max": 1)", R"("uniform", "min": -2, "max": -1)",
+          R"("triangular", "min": -0.1, "mode": 1, "max": 2)", R"("triangular", "min": -0.3, "mode": 1, "max": 2)",
+          R"("triangular", "min": -0.01, "mode": -0.01, "max": 1)",
+          R"("triangular", "min": -0.03, "mode": -0.02, "max": 1)", R"("empirical", "values": [-1, 5])",
+          R"("empirical", "values": [-1, 5], "weights": [1, 1000])", R"("exponential", "mean": 1)"}) {
+      const Value record = model::readCell(std::string(R"({"distribution": )") + law + "}");
+      const Distribution distribution = Distribution::fromRecord(record);
+      Random random;
+      double sum = 0;
+      double rise = 0;
+      for (int count = 0; count < 200'000; ++count) {
+        const double drawn = distribution.draw(random).number();
+        sum += drawn;
+        rise += std::max(0.0, -drawn);
+      }
+      bool rejected = false;
+      try {
+        checkParameter(spec, record);
+      } catch (const ParameterError&) {
+        rejected = true;
+      }
+      QVERIFY2(rejected == (rise > 0.001 * std::abs(sum)), law);
+    }
+  }
+
   void refusalsNameTheFault_data() {
     QTest::addColumn<QString>("record");
     QTest::newRow("no distribution 'expo'") << R"("expo")";
@@ -102,6 +181,7 @@ private Q_SLOTS:
     QTest::newRow("'p' must be from 0 to 1") << R"("bernoulli", "p": 30)";
     QTest::newRow("'shape' must be above 0") << R"("weibull", "shape": 0, "scale": 1)";
     QTest::newRow("as long as 'values'") << R"("empirical", "values": [1, 2], "weights": [1])";
+    QTest::newRow("'shape' must be such that no draw") << R"("weibull", "shape": 0.001, "scale": 1)";
     QTest::newRow("sum above 0") << R"("empirical", "values": [1, 2], "weights": [0, 0])";
   }
   void refusalsNameTheFault() {
@@ -118,5 +198,5 @@ private Q_SLOTS:
 
 } // namespace devs
 
-QTEST_APPLESS_MAIN(devs::DistributionTest)
+QTEST_GUILESS_MAIN(devs::DistributionTest)
 #include "distribution_test.moc"

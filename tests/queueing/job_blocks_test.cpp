@@ -23,20 +23,133 @@ class JobBlocksTest : public QObject {
   }
 
 private Q_SLOTS:
+  void expressionsReadTheJobAndTheTime_data() {
+    QTest::addColumn<QString>("value");
+    QTest::newRow("2 + 0.5 * size") << "4";
+    QTest::newRow("-2 ^ 2 + mod(-1, size)") << "-1";
+    QTest::newRow("kind == `rush` and time() - created > 30") << "true";
+    QTest::newRow("not size < 4 or missing") << "true";
+    QTest::newRow("if(size > 9, missing, max(1, size, 3))") << "4";
+    QTest::newRow("uniform(size, size)") << "4";
+  }
+  void expressionsReadTheJobAndTheTime() {
+    QFETCH(QString, value);
+    Rig rig;
+    rig.add("set", "Assign", std::string("'attributes': {'x': {'expression': '") + QTest::currentDataTag() + "'}}");
+    rig.job("set.in", 40, "'size': 4, 'kind': 'rush', 'created': 5");
+    QCOMPARE(rig.story("/set.out.x"), value + "@40");
+  }
+
+  void aJoinWaitsForAllTheCopiesOfAJob() {
+    Rig rig;
+    rig.add("split", "Split", "'copies': 2");
+    rig.add("lab", "Delay", "'duration': {'expression': 'copy * slow'}");
+    rig.add("join", "Join", "'match': 'copies'");
+    rig.couple("split.out", "join.in1");
+    rig.couple("split.copies", "lab.in");
+    rig.couple("lab.out", "join.in2");
+    rig.job("split.in", 0, "'slow': 5");
+    rig.job("split.in", 1, "'slow': 1");
+    const Observed seen = rig.run({"/join.out.id", "/join.out.wait"});
+    QCOMPARE(seen.story("/join.out.id"), "2@3 1@10");
+    QCOMPARE(seen.story("/join.out.wait"), "2@3 10@10");
+  }
+
+  void aJoinTakesSoManyOfOneKey() {
+    Rig rig;
+    rig.add("join", "Join", "'counts': [1, 2], 'match': 'key', 'key': 'colour'");
+    rig.job("join.in1", 0, "'colour': 'red'");
+    rig.job("join.in1", 1, "'colour': 'blue'");
+    rig.job("join.in2", 2, "'colour': 'blue'");
+    rig.job("join.in2", 3, "'colour': 'red'");
+    rig.job("join.in2", 4, "'colour': 'blue'");
+    const Observed seen = rig.run({"/join.out.id", "/join.waiting:final"});
+    QCOMPARE(seen.story("/join.out.id"), "2@4");
+    QCOMPARE(seen["/join.waiting:final"], 2);
+  }
+
+  void aGateKeepsItsHoursAndLetsJobsPass() {
+    Rig rig;
+    rig.add("gate", "Gate", "'hours': [[5, 1], [8, 0]], 'period': 10");
+    for (const double time : {1, 2, 6, 8, 9}) {
+      rig.job("gate.in", time);
+    }
+    rig.send("gate.pass", 3, "1");
+    QCOMPARE(rig.story("/gate.out.id", 30), "1@3 2@5 3@6 4@15 5@15");
+  }
+
+  void aStockBacklogsAndReorders() {
+    Rig rig;
+    rig.add("stock", "Stock",
+            "'initial': 5, 'amount': {'attribute': 'n'}, 'reorder_point': 2, 'order_up_to': 6, 'lead_time': 10");
+    rig.job("stock.in", 1, "'n': 3");
+    rig.job("stock.in", 2, "'n': 4");
+    rig.job("stock.in", 3, "'n': 1");
+    const Observed seen = rig.run({"/stock.out.id", "/stock.order.amount", "/stock.level", "/stock.owed:integral"});
+    QCOMPARE(seen.story("/stock.out.id"), "1@1 2@12 3@12");
+    QCOMPARE(seen.story("/stock.order.amount"), "8@2");
+    QCOMPARE(seen.story("/stock.level"), "5@0 2@1 0@2 5@12");
+    QCOMPARE(seen["/stock.owed:integral"], 2 * 10 + 9);
+  }
+
+  void aBatchGathersByAttribute() {
+    Rig rig;
+    rig.add("batch", "Batch", "'size': 2, 'timeout': 10, 'by': 'colour'");
+    rig.job("batch.in", 0, "'colour': 'red'");
+    rig.job("batch.in", 1, "'colour': 'blue'");
+    rig.job("batch.in", 2, "'colour': 'blue'");
+    QCOMPARE(rig.story("/batch.out.colour"), "blue@2 red@10");
+  }
+
+  void aRouterPrefersAFreeServerAndShunsAClosedStation() {
+    Rig rig;
+    rig.add("router", "Router", "'rule': 'free_server', 'outputs': 3");
+    rig.add("closed", "Station", "'servers': 0");
+    rig.add("small", "Station", "'service': 10");
+    rig.add("large", "Station", "'service': 10, 'servers': 3");
+    rig.couple("router.out1", "closed.in");
+    rig.couple("router.out2", "small.in");
+    rig.couple("router.out3", "large.in");
+    for (const double time : {1, 2, 3, 4, 5}) {
+      rig.job("router.in", time);
+    }
+    const Observed seen = rig.run({"/small.out.id", "/large.out.id"});
+    QCOMPARE(seen.story("/small.out.id"), "1@11");
+    QCOMPARE(seen.story("/large.out.id"), "2@12 3@13 4@14 5@22");
+  }
+
+  void aRouteFollowsTheJobsList() {
+    Rig rig;
+    rig.add("router", "Router", "'rule': 'route', 'outputs': 3");
+    rig.add("saw", "Station", "'service': 1");
+    rig.add("drill", "Station", "'service': 10");
+    rig.couple("router.out1", "saw.in");
+    rig.couple("router.out2", "drill.in");
+    rig.couple("saw.out", "router.in");
+    rig.couple("drill.out", "router.in");
+    rig.job("router.in", 0, "'route': ['drill', 1, 'drill']");
+    QCOMPARE(rig.story("/router.out3.id"), "1@21");
+  }
+
   void everyBlockIsDescribedAndItsMeasuresResolve() {
     NetworkBuilder builder;
+    std::map<std::string, ComponentId> ids;
     std::size_t measures = 0;
     for (const AtomicTypePtr& type : builtPlugins().types()) {
       const TypeInfo& info = type->info();
       if (info.name.starts_with("queueing.")) {
         QVERIFY(!info.help.empty() && info.icon.starts_with("<svg"));
         QVERIFY(std::ranges::none_of(info.parameters, &std::string::empty, &ParameterSpec::help));
-        builder.addAtomic(rootComponent, info.name.substr(info.name.find('.') + 1), type);
+        const std::string name = info.name.substr(info.name.find('.') + 1);
+        ids[name] = builder.addAtomic(rootComponent, name, type);
         measures += info.measures.size();
       }
     }
+    builder.couple(rootComponent, ids["Seize"], "request", ids["Pool"], "request");
+    builder.couple(rootComponent, ids["Pool"], "grant", ids["Seize"], "grant");
+    builder.couple(rootComponent, ids["Release"], "release", ids["Pool"], "release");
     const NetworkPtr network = builder.build();
-    QCOMPARE(network->atomicCount(), 14U);
+    QCOMPARE(network->atomicCount(), 18U);
     QCOMPARE(trace::Summary(*network).rows(0).size(), measures);
   }
 
@@ -61,18 +174,60 @@ private Q_SLOTS:
       ++counts.at(static_cast<std::size_t>(sample.time) % 4);
     }
     QCOMPARE_GE(seen.samples("/daily.out").front().time, 7);
-    QCOMPARE(counts[0] + counts[2], 0);
+    QCOMPARE(counts[2], 0);
+    VERIFY_NEAR(counts[0], 30'000, 0.025);
     VERIFY_NEAR(counts[1], 10'000, 0.04);
     VERIFY_NEAR(counts[3], 30'000, 0.025);
     VERIFY_NEAR(seen["/once.out:count"], 10'000, 0.04);
     QCOMPARE_LE(seen["/once.out.created:max"], 10);
   }
 
-  void aNegativeDrawCountsAsZero() {
+  void aNegativeDurationIsRefused() {
     Rig rig;
-    rig.add("d", "Delay", "'duration': {'distribution': 'uniform', 'min': -2, 'max': -1}");
-    rig.send("d.in", 3, "7");
-    QCOMPARE(rig.story("/d.out"), "7@3");
+    const std::string negative = "'duration': {'distribution': 'uniform', 'min': -2, 'max': 1}";
+    QVERIFY(failureOf([&] { rig.add("bad", "Delay", negative); }).contains("a duration cannot be negative"));
+    rig.add("d", "Delay", "'duration': {'attribute': 'trip'}");
+    rig.job("d.in", 3, "'trip': -1");
+    QVERIFY(failureOf([&] { rig.run({}); }).contains("negative"));
+  }
+
+  void aTransducerMeasuresFromTheWarmUpToTheEnd() {
+    Rig rig;
+    rig.add("jobs", "Source", "'limit': 10, 'first': 0, 'interval': 4, 'attributes': {'work': 1}");
+    rig.add("desk", "Station", "'service': 5");
+    rig.add("meter", "Transducer");
+    rig.chain({"jobs", "desk"});
+    rig.couple("jobs.out", "meter.arrived");
+    rig.couple("desk.out", "meter.solved");
+    // Job k comes at 4(k - 1) and leaves at 5k, so from time 20 on the turnarounds are 8 to 14.
+    const std::vector<std::string> wanted{"/meter.arrivals:final", "/meter.turnaround:final",
+                                          "/meter.throughput:final"};
+    const Observed seen = rig.run(wanted, 100, 20);
+    QCOMPARE(seen[wanted[0]], 5);
+    QCOMPARE(seen[wanted[1]], 11);
+    QCOMPARE(seen[wanted[2]], 7.0 / 80);
+    QCOMPARE(rig.run(wanted, 100)[wanted[2]], 0.1);
+  }
+
+  void jobsThatHoldEachOthersPoolsAreRemarkedOn() {
+    Rig rig;
+    for (const std::string pool : {"a", "b"}) {
+      rig.add(pool, "Pool");
+    }
+    for (const std::string order : {"ab", "ba"}) {
+      for (const char pool : order) {
+        const std::string seize = order + "_takes_" + pool;
+        rig.add(seize, "Seize");
+        rig.couple(seize + ".request", pool + std::string(".request"));
+        rig.couple(pool + std::string(".grant"), seize + ".grant");
+      }
+      rig.add(order, "Delay");
+      rig.chain({order + "_takes_" + order[0], order, order + "_takes_" + order[1]});
+    }
+    rig.job("ab_takes_a.in", 0);
+    QCOMPARE(rig.remarks(), "");
+    rig.job("ba_takes_b.in", 0.5);
+    QCOMPARE(rig.remarks(), "deadlock: jobs that hold /a wait for /b, and jobs that hold /b wait for /a");
   }
 
   void aDelayLetsJobsOvertake() {
@@ -255,9 +410,9 @@ private Q_SLOTS:
     row("Router", "'rule': 'condition'", "conditions");
     row("Router", "'rule': 'condition', 'conditions': ['x = 1']", "conditions");
     row("Router", "'rule': 'condition', 'conditions': ['x > 1,5']", "conditions");
-    row("Router", "'rule': 'condition', 'conditions': ['x > 1 and y > 2']", "conditions");
+    row("Router", "'rule': 'condition', 'conditions': ['x > 1 && y > 2']", "conditions");
     row("Router", "'rule': 'condition', 'conditions': ['x >']", "conditions");
-    row("Router", "'rule': 'condition', 'conditions': [3]", "conditions");
+    row("Router", "'rule': 'condition', 'conditions': ['sine(x)']", "conditions");
     row("Assign", "'increments': {'n': 'one'}", "increments");
   }
   void badParametersAreRefusedByName() {
@@ -271,5 +426,5 @@ private Q_SLOTS:
 
 } // namespace devs::test
 
-QTEST_APPLESS_MAIN(devs::test::JobBlocksTest)
+QTEST_GUILESS_MAIN(devs::test::JobBlocksTest)
 #include "job_blocks_test.moc"

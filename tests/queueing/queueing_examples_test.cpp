@@ -31,7 +31,8 @@ class QueueingExamplesTest : public QObject {
 
 private Q_SLOTS:
   void eachIsFaultlessAndItsPlotsHaveData() {
-    for (const char* name : {"gpt", "store", "mmc", "traffic-light", "factory"}) {
+    for (const char* name :
+         {"gpt", "store", "mmc", "traffic-light", "factory", "repair-shop", "inventory", "emergency-department"}) {
       const model::Model model = example(name);
       for (const model::Fault& fault : model::checkModel(model, builtPlugins())) {
         QFAIL(qPrintable(QString::fromStdString(name + (": " + fault.message))));
@@ -127,5 +128,5 @@ private Q_SLOTS:
 
 } // namespace devs::test
 
-QTEST_APPLESS_MAIN(devs::test::QueueingExamplesTest)
+QTEST_GUILESS_MAIN(devs::test::QueueingExamplesTest)
 #include "queueing_examples_test.moc"

@@ -29,7 +29,7 @@ public:
   };
 
   /// Each of `wanted` is an address such as "/a.out" or a response such as "/a.waiting:mean".
-  Observed(Simulator simulator, const std::vector<std::string>& wanted) {
+  Observed(Simulator simulator, const std::vector<std::string>& wanted, Ticks warmup = 0) {
     const Network& network = simulator.network();
     std::vector<std::string> addresses;
     std::vector<std::string> responseNames;
@@ -48,7 +48,7 @@ public:
     trace::Sampler sampler(probes, [&](std::size_t probe, Moment moment, const Value& value) {
       samples_[addresses[probe]].push_back({network.resolution().units(moment.time), value});
     });
-    trace::Statistics statistics(network, responses);
+    trace::Statistics statistics(network, responses, warmup);
     sampler.attach(simulator);
     statistics.attach(simulator);
     simulator.run();
@@ -79,12 +79,19 @@ class Rig {
 public:
   void add(const std::string& name, const std::string& type, const std::string& parameters = "") {
     const Value record = json("{" + parameters + "}");
-    ids_[name] = builder_.addAtomic(rootComponent, name, builtPlugins().find("queueing." + type),
-                                    std::vector<Field>(record.fields().begin(), record.fields().end()));
+    ids_[name] = builder_.addAtomic(
+        rootComponent, name, builtPlugins().find(type.find('.') == std::string::npos ? "queueing." + type : type),
+        record.fields());
   }
   /// Ends are spelt "component.port".
   void couple(const std::string& from, const std::string& to) {
     builder_.couple(endpoint(from, Side::Output), endpoint(to, Side::Input));
+  }
+  /// Couples each block's `out` to the next one's `in`.
+  void chain(const std::vector<std::string>& names) {
+    for (std::size_t index = 1; index < names.size(); ++index) {
+      couple(names[index - 1] + ".out", names[index] + ".in");
+    }
   }
   void send(const std::string& to, double time, const std::string& value = "true", std::uint32_t round = 1) {
     inputs_.push_back({{Resolution().ticks(time), round}, endpoint(to, Side::Input), json(value)});
@@ -94,7 +101,23 @@ public:
     send(to, time, "{'id': " + std::to_string(++jobs_) + (attributes.empty() ? "" : ", ") + attributes + "}", round);
   }
 
-  Observed run(const std::vector<std::string>& wanted, double until = INFINITY) {
+  Observed run(const std::vector<std::string>& wanted, double until = INFINITY, double warmup = 0) {
+    return {start(until), wanted, Resolution().ticks(warmup)};
+  }
+  /// What the blocks say at the end, one to a line.
+  QString remarks(double until = INFINITY) {
+    Simulator simulator = start(until);
+    simulator.run();
+    QStringList lines;
+    for (const Remark& remark : simulator.remarks()) {
+      lines << QString::fromStdString(remark.text);
+    }
+    return lines.join('\n');
+  }
+  QString story(const std::string& address, double until = INFINITY) { return run({address}, until).story(address); }
+
+private:
+  Simulator start(double until) {
     if (!network_) {
       network_ = builder_.build();
     }
@@ -102,11 +125,8 @@ public:
     for (const Input& input : inputs_) {
       simulator.inject(input);
     }
-    return {std::move(simulator), wanted};
+    return simulator;
   }
-  QString story(const std::string& address, double until = INFINITY) { return run({address}, until).story(address); }
-
-private:
   /// Single quotes stand for double ones, and a backtick for a single one.
   static Value json(std::string text) {
     std::ranges::replace(text, '\'', '"');

@@ -167,8 +167,61 @@ private Q_SLOTS:
       rig.job("s0.in", 0);
     }
     QCOMPARE(rig.story("/s0.out.id"), "1@1 2@1 3@6");
-    QCOMPARE(rig.story("/s0.blocked"), "0@0 1@1 0@6");
+    QCOMPARE(rig.run({"/s0.blocked:max"})["/s0.blocked:max"], 1);
+    QCOMPARE(rig.run({"/s0.blocked:integral"})["/s0.blocked:integral"], 5);
     QCOMPARE(rig.story("/s1.out.id"), "1@6 2@11 3@16");
+  }
+
+  void aLeavingServerFinishesItsJobAndCountsAsPresent() {
+    Rig rig;
+    rig.add("s", "Station", "'service': 10, 'discipline': 'priority', 'preemption': 'resume'");
+    rig.job("s.in", 0);
+    rig.send("s.set_servers", 2, "0");
+    rig.job("s.in", 3, "'priority': 9");
+    rig.send("s.set_servers", 20, "1");
+    QCOMPARE(rig.story("/s.out.id"), "1@10 2@30");
+    const Observed seen = rig.run({"/s.busy:integral", "/s.present:integral"}, 40);
+    QCOMPARE(seen["/s.busy:integral"], 20);
+    QCOMPARE(seen["/s.present:integral"], 30);
+  }
+
+  void theShortestLineTakesABlockedJobAsSoonAsItHasAPlace() {
+    Rig rig;
+    rig.add("first", "Station", "'service': 1");
+    rig.add("router", "Router", "'rule': 'shortest_line'");
+    rig.chain({"first", "router"});
+    for (const std::string line : {"1", "2"}) {
+      rig.add("s" + line, "Station", line == "1" ? "'service': 20, 'capacity': 0" : "'service': 7, 'capacity': 0");
+      rig.couple("router.out" + line, "s" + line + ".in");
+      rig.couple("s" + line + ".load", "router.load" + line);
+      rig.couple("s" + line + ".room", "first.next_room");
+    }
+    for (int count = 0; count < 5; ++count) {
+      rig.job("first.in", 0);
+    }
+    QCOMPARE(rig.story("/s1.out.id"), "1@21 5@41");
+    QCOMPARE(rig.story("/s2.out.id"), "2@9 3@16 4@23");
+  }
+
+  void aWayThatCannotBeFollowedIsRefused() {
+    Rig rig;
+    rig.add("a", "Station");
+    rig.add("batch", "Batch");
+    rig.add("b", "Station", "'capacity': 1");
+    rig.chain({"a", "batch", "b"});
+    rig.couple("b.room", "a.next_room");
+    QVERIFY(failureOf([&] { rig.run({}); }).contains("/a: no place can be reserved for its jobs, as /batch"));
+  }
+
+  void stationsThatBlockOnEachOtherAreRemarkedOn() {
+    Rig rig;
+    addTandem(rig, {"'capacity': 0", "'capacity': 0"});
+    rig.couple("s1.out", "s0.in");
+    rig.couple("s0.room", "s1.next_room");
+    rig.job("s0.in", 0);
+    QCOMPARE(rig.remarks(9), "");
+    rig.job("s0.in", 1.5);
+    QCOMPARE(rig.remarks(9), "deadlock: jobs in /s0 wait for a place in /s1, and jobs in /s1 wait for a place in /s0");
   }
 
   /// A job leaves a stage once it is served there and the job so many places ahead has left the next.
@@ -295,5 +348,5 @@ private Q_SLOTS:
 
 } // namespace devs::test
 
-QTEST_APPLESS_MAIN(devs::test::StationTest)
+QTEST_GUILESS_MAIN(devs::test::StationTest)
 #include "station_test.moc"

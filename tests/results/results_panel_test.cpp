@@ -18,12 +18,15 @@ namespace {
 constexpr int patience = 60'000;
 
 struct ExportDialogs final : Dialogs {
+  QString openFolder(const QString& /*title*/) override { return {}; }
   QString openFile(const QString& /*title*/, const QString& /*filter*/) override { return {}; }
   QString saveFile(const QString& /*title*/, const QString& /*name*/, const QString& /*filter*/,
                    QString* /*chosen*/) override {
     return path;
   }
   int ask(const QString& /*title*/, const QString& /*question*/, const QStringList& /*answers*/) override { return 0; }
+  void offer(const QString& /*question*/, const QStringList& /*answers*/,
+             const std::function<void(int)>& /*answered*/) override {}
   std::optional<QString> askText(const QString& /*title*/, const QString& /*label*/,
                                  const QString& /*initial*/) override {
     return {};

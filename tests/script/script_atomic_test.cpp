@@ -12,6 +12,20 @@ class ScriptAtomicTest : public QObject {
   Q_OBJECT
 
 private Q_SLOTS:
+  void aPartOfAVariableReadsAsThatPartOfTheWhole() {
+    LoneAtomic atomic("function init() return { line = {} } end " + everyUnit("s.line[#s.line + 1] = { at = now() }"));
+    const int line = atomic.simulator.variableIndex(LoneAtomic::id, "line");
+    const auto part = [&](const std::vector<std::string>& path) {
+      return toText(atomic.simulator.variable(LoneAtomic::id, line, path));
+    };
+    for (int time = 1; time < 200; time += 7) {
+      atomic.runTo(time);
+      QCOMPARE(part({"length"}), std::to_string(time));
+      QCOMPARE(part({std::to_string(time), "at"}), std::to_string(time));
+      QCOMPARE(part({std::to_string(time + 1), "at"}), "");
+    }
+  }
+
   void emits_data() {
     QTest::addColumn<QString>("body");
     QTest::addColumn<QString>("expected");
@@ -62,7 +76,7 @@ private Q_SLOTS:
     row("emit('otu', 1)", "no output port 'otu' (the type has 'out')");
     row("emit()", "the name of an output port");
     row("emit(1, 1)", "the name of an output port");
-    row("emit('out', nil)", "output runs before internal");
+    row("emit('out', nil)", "cannot emit nil on 'out'");
     row("emit('out', { f = emit })", "cannot emit a function on 'out'");
     row("local t = {}; t.t = t; emit('out', t)", "contains itself");
     row("local t = {}; for i = 1, 1e5 do t = { t } end; emit('out', t)", "nested more than 200 deep");
@@ -120,8 +134,27 @@ private Q_SLOTS:
     row("function external(s, e, bag) bag:last('ni') end", "no input port 'ni'");
     row("function external(s, e, bag) bag.last('in') end", "colon");
     row("function external(s, e, bag) return bag[1] end", "a bag is not a table");
-    row("local kept; function external(s, e, bag) kept = bag end function ta() return kept and #kept or 1 end",
+    row("function external(s, e, bag) s.kept = bag end function ta(s) return s.kept and #s.kept or 1 end",
         "a bag lasts only");
+    row("local n = 0 function external() n = n + 1 end", "'n' has changed");
+    row("local a, n = 0, 0 function init() n, a = 1, a return {} end", "'n' has changed");
+    row("local next = (function() local n = 0 return function() n = n + 1 end end)() function external() next() end",
+        "'n' has changed");
+    row("seen = { ids = {} } function external() seen.ids[1] = true end", "cannot change 'seen'");
+    row("local jobs = { 1 } function external() table.remove(jobs) end", "cannot change 'jobs'");
+    row("local EMPTY = {} function external(s) s.q = EMPTY; table.insert(s.q, 1) end", "cannot change 'EMPTY'");
+    row("local Box = { n = 0 } Box.__index = Box function external() Box.n = 1 end", "'Box' has changed");
+    row("function external() math.pi = 3 end", "cannot change 'math'");
+    row("local S = { n = 0 } function init() return S end", "all atomics would share");
+    row("function init() return { n = 0 } end function copy(s) return { n = s.n } end function external(s) return "
+        "copy(s) end",
+        "external returns a new state");
+    row("function ta() return 1 end function output() return math.abs(1) end", "output returns a value");
+    row("function ta() return 1 end function output(s) emit('out', nil) end", "output runs before internal");
+    row("function external(s) s.sigma = at(3) end", "external may not call at");
+    row("function init() return { due = 2 } end function ta(s) return at(s.due) end function external(s) s.due = 0.25 "
+        "end",
+        "ta returned -0.25, which is negative");
   }
   void refusesScript() {
     QFETCH(QString, script);
@@ -142,9 +175,6 @@ private Q_SLOTS:
     row("function init() return { q = { { 1 } } } end function ta() return 1 end function output(s) s.q[1][1] = 2 end",
         "output changed the state ('q')");
     row("function ta(s, p) p.list[1] = 5; return 1 end", "'p.list'");
-    row("local count = 0 " + everyUnit("count = count + 1"), "'count' has changed");
-    row("seen = { ids = {} } " + everyUnit("seen.ids[1] = true"), "'seen' has changed");
-    row(everyUnit("math.pi = 3"), "'math' has changed");
     row(everyUnit("s.f = function() end"), "'f' holds a function");
   }
   void strictRunsFindSideEffects() {
@@ -152,6 +182,27 @@ private Q_SLOTS:
     QFETCH(QString, cause);
     QCOMPARE(failureOf([&] { LoneAtomic(script).runTo(1); }), "no failure");
     VERIFY_CONTAINS(failureOf([&] { LoneAtomic(script, {.strict = true}).runTo(1); }), cause);
+  }
+
+  void constantTablesReadAsAnyOther() {
+    LoneAtomic atomic(
+        "local T = { 3, 1, k = { 2 } } local V = {} V.__index = V function V:twice() return 2 * self.x end " +
+        everyUnit("local n = 0 for _ in pairs(T) do n = n + 1 end for _, v in ipairs(T) do n = n + v end "
+                  "emit('out', { #T, n, table.concat(T, '-'), rawlen(T), T.k, (next(T)), "
+                  "math.max(table.unpack(T)), setmetatable({ x = 4 }, V):twice(), ('a'):upper() })"));
+    QCOMPARE(atomic.runTo(1), QString("[2,7,`3-1`,2,[2],1,3,8,`A`]").replace('`', '"'));
+  }
+
+  void aLengthFollowsFromTheKeysAlone() {
+    // The same keys, come by in three ways that leave Lua's own length different.
+    LoneAtomic atomic(
+        everyUnit("local a, b, c = { 1, 2, nil, nil, 5 }, {}, { 1, 2, 3, 4, 5, 6, 7, 8 } b[5], b[2], b[1] = 5, 2, 1 "
+                  "c[3], c[4], c[6], c[7], c[8] = nil for _, t in ipairs { a, b, c } do "
+                  "emit('out', #t .. rawlen(t) .. select('#', table.unpack(t)) .. load('return #...')(t)) "
+                  "table.insert(t, 9) emit('out', t[3]) end emit('out', -#'abc' + 2 ^ #{ 1 } --[[ # ]])"));
+    QCOMPARE(atomic.runTo(1), "2252 9 2252 9 2252 9 -1");
+    VERIFY_CONTAINS(failureOf([] { LoneAtomic(everyUnit("emit('out', #s.queue)")).runTo(1); }),
+                    "line 2: attempt to get length of a nil value");
   }
 
   void readsTheBag() {
@@ -246,13 +297,13 @@ private Q_SLOTS:
         s.a.n = s.a.n + 1
         table.insert(s.list, 0)
         emit('out', { s.b.n, #p.list, #s.holes, s.phase == IDLE and s.self == s and s.p == p }))"));
-    QCOMPARE(original.runTo(1), "[1,3,3,true]");
+    QCOMPARE(original.runTo(1), "[1,3,1,true]");
     QString fromCopies[2];
     {
       const std::jthread one([&] { fromCopies[0] = LoneAtomic(original).runTo(3); });
       const std::jthread two([&] { fromCopies[1] = LoneAtomic(original).runTo(3); });
     }
-    const QString expected = "[2,4,3,true] [3,5,3,true]";
+    const QString expected = "[2,4,1,true] [3,5,1,true]";
     QCOMPARE(fromCopies[0], expected);
     QCOMPARE(fromCopies[1], expected);
     QCOMPARE(original.runTo(3), expected);

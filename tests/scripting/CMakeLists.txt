@@ -1,3 +1,2 @@
-if(DEVS_BUILD_GUI)
-  devs_add_tests(devs_scripting devs_window_fixture)
-endif()
+devs_needs_window()
+devs_add_tests(devs_scripting devs_window_fixture)

@@ -30,8 +30,7 @@ model::Model lineOfServers() {
 
 TrialResult tryOut(const model::Model& model, const std::string& type, std::vector<Trial::Input> inputs,
                    const std::string& until) {
-  const Trial trial{
-      .component = {.name = "it", .type = type}, .outputs = {"out"}, .inputs = std::move(inputs), .until = until};
+  const Trial trial{.component = {.name = "it", .type = type}, .inputs = std::move(inputs), .until = until};
   return runTrial(trial, model, Library(), {}, {});
 }
 
@@ -72,7 +71,7 @@ private Q_SLOTS:
 
   void triesACoupledType() {
     const TrialResult result = tryOut(lineOfServers(), "Line", {{"0", "in", "x"}, {"0", "in", "y"}}, "10");
-    QCOMPARE(outputsOf(result), "x@3 y@5");
+    QCOMPARE(outputsOf(result), "x@0 y@0 x@3 y@5");
     QCOMPARE(result.rows.back().part, "slow");
   }
 
@@ -164,7 +163,7 @@ local function help(s) return 'end' .. s.e end)");
              "EOC\n\n| From | To |\n| --- | --- |\n| (`slow`, `out`) | (self, `out`) |\n\n",
              "| (self, `in`) | (self, `echo`) |\n",
              "the state variables: {`due`, `queue`}\n",
-             "function ta(s, p)\n  return s.due - now()\nend\n```",
+             "function ta(s, p)\n  return at(s.due)\nend\n```",
              "δcon(s, e, x) = δext(δint(s), 0, x)\n",
          }) {
       QVERIFY2(text.count(part) == 1, part);

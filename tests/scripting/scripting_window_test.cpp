@@ -5,8 +5,11 @@
 #include "support/paths.h"
 #include "window_fixture/window_fixture.h"
 
+#include "base/background.h"
+
 #include <QApplication>
 #include <QLabel>
+#include <QLineEdit>
 #include <QTableWidget>
 #include <QTest>
 #include <QToolButton>
@@ -57,6 +60,35 @@ class ScriptingWindowTest : public QObject {
   Q_OBJECT
 
 private Q_SLOTS:
+  void findsAndReplacesWholeWords() {
+    EditingSession session;
+    session.write("-- n, nn, N\n-- n");
+    const QString before = session.written();
+    session.press("Ctrl+H");
+    session.find<QToolButton>("wholeWords")->click();
+    QTest::keyClicks(session.find<QLineEdit>("findText"), "n");
+    QCOMPARE(session.label("findCount"), "1 of 3");
+    session.find<QToolButton>("matchCase")->click();
+    QTest::keyClicks(session.find<QLineEdit>("replaceText"), "count");
+    session.find<QToolButton>("replaceAll")->click();
+    QCOMPARE(session.written(), "-- count, nn, N\n-- count");
+    session.document().undoStack().undo();
+    QCOMPARE(session.written(), before);
+  }
+
+  void anInputMethodTakesBackItsDraft() {
+    EditingSession session;
+    session.write("-- x");
+    QInputMethodEvent draft("^", {});
+    QApplication::sendEvent(session.editor, &draft);
+    QInputMethodEvent composed;
+    composed.setCommitString("^2 é");
+    QApplication::sendEvent(session.editor, &composed);
+    QCOMPARE(session.written(), "-- x^2 é");
+    QTest::keyClick(session.editor, Qt::Key_L, Qt::ControlModifier);
+    QCOMPARE(session.written(), "-- x^2 é");
+  }
+
   void createsAnAtomicInOneUndoStep() {
     WindowFixture window;
     window.dialogs.answers = {"a.b", "Model", " Counter "};
@@ -126,7 +158,7 @@ private Q_SLOTS:
     EditingSession session;
     session.document().setScriptLimits({.secondsPerCall = 1e6});
     session.write("while true do end");
-    QTest::qWait(400);
+    QTRY_VERIFY_WITH_TIMEOUT(gui::anyDetachedRunning(), patience);
     session.write(" )");
     QTRY_COMPARE_WITH_TIMEOUT(session.label("scriptStatus"), "unexpected symbol near ')'", patience);
   }
@@ -150,7 +182,7 @@ private Q_SLOTS:
   void triesAComponentAloneAndFollowsEdits() {
     EditingSession session;
     session.focus().revealPath("/clock");
-    QTest::qWait(400);
+    QTRY_VERIFY_WITH_TIMEOUT(session.document().isChecked() && !gui::anyDetachedRunning(), patience);
     QCOMPARE(session.label("trialStatus"), ""); // Nothing runs behind another tab.
     session.trigger("tryAlone");
     QTRY_VERIFY_WITH_TIMEOUT(session.label("trialStatus").startsWith("Ran until 5."), patience);

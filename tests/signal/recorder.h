@@ -27,7 +27,7 @@ struct Wire {
     return levelOf(last.value, time - last.time).value();
   }
   /// The largest distance from `truth`, at 2,001 times up to `end`.
-  template <class Truth> [[nodiscard]] double errorFrom(Truth truth, double end) const {
+  template <class Truth> [[nodiscard]] double errorFrom(const Truth& truth, double end) const {
     double error = 0;
     for (int index = 0; index <= 2000; ++index) {
       const double time = end * index / 2000;

@@ -1,5 +1,4 @@
-#include "model/json.h"
-#include "signal/recorder.h"
+#include "signal/parts.h"
 
 #include <QTest>
 
@@ -11,49 +10,6 @@ using namespace devs::test;
 
 namespace {
 
-struct Part {
-  std::string name;
-  std::string type;
-  /// A JSON record.
-  std::string parameters = "{}";
-  /// For each input, "port<component" or "port<component.port".
-  std::vector<std::string> inputs{};
-};
-
-Recorder runParts(const std::vector<Part>& parts, double until) {
-  NetworkBuilder builder;
-  std::map<std::string, ComponentId> ids;
-  for (const Part& part : parts) {
-    const Value parameters = model::readCell(part.parameters);
-    ids[part.name] = builder.addAtomic(rootComponent, part.name, standardBlocks().find("signal." + part.type),
-                                       parameters.fields(), {});
-  }
-  for (const Part& part : parts) {
-    for (const std::string& input : part.inputs) {
-      const QStringList words = QString::fromStdString(input).replace('.', '<').split('<');
-      builder.couple(rootComponent, ids.at(words[1].toStdString()), words.value(2, "out").toStdString(), ids[part.name],
-                     words[0].toStdString());
-    }
-  }
-  return {builder.build(), {.until = Resolution().ticks(until)}};
-}
-
-QString sentBy(const std::vector<Part>& parts, double until, const std::string& port = "out") {
-  return QString::fromStdString(runParts(parts, until)[parts.back().name + "." + port].text());
-}
-
-QString failureOf(const std::vector<Part>& parts) {
-  try {
-    runParts(parts, 1000);
-  } catch (const std::exception& error) {
-    return error.what();
-  }
-  return "no failure";
-}
-
-std::string expression(const std::string& text) { return toJson(Value::record({{"expression", text}})); }
-
-const Part clockRamp{"t", "Ramp"};
 /// Up from 0 to 4 at time 4, and down to 0 at time 8.
 const Part triangle{"wave", "Table", R"({"points": [[0, 0], [4, 4], [8, 0]]})"};
 
@@ -74,10 +30,22 @@ private Q_SLOTS:
         ++count;
         QVERIFY2(!info.help.empty() && !info.icon.empty() && !info.variables.empty(), info.name.c_str());
         QVERIFY2(std::ranges::none_of(info.parameters, &std::string::empty, &ParameterSpec::help), info.name.c_str());
-        runParts({{"block", info.name.substr(info.name.find('.') + 1)}}, 3);
+        const std::string name = info.name.substr(info.name.find('.') + 1);
+        const std::map<std::string, std::vector<std::string>> wires{{"Product", {"in1<t", "in2<t"}},
+                                                                    {"Function", {"u<t"}}};
+        runParts({clockRamp, {"block", name, "{}", wires.contains(name) ? wires.at(name) : std::vector<std::string>()}},
+                 3);
       }
     }
-    QCOMPARE(count, 17);
+    QCOMPARE(count, 34);
+  }
+
+  void aSumThatAStateReachesTwiceAnswersOnce() {
+    const std::vector<Part> parts{{"one", "Constant", R"({"value": 1})"},
+                                  {"x", "Integrator", R"({"method": "QSS1", "quantum": 1})", {"in<one"}},
+                                  {"triple", "Gain", R"({"gain": 3})", {"in<x"}},
+                                  {"sum", "Sum", R"({"weights": [1, -1]})", {"in1<x", "in2<triple"}}};
+    QCOMPARE(sentBy(parts, 2.5), "0=0 1=-2 2=-4");
   }
 
   void sources() {
@@ -95,7 +63,7 @@ private Q_SLOTS:
     const std::string points = R"({"points": [[1, 2], [2, 4], [2, 0], [3, 1]])";
     QCOMPARE(sentBy({{"s", "Table", points + "}"}}, 9), R"(0=2 1={"signal":[2,2]} 2={"signal":[0,1]} 3=1)");
     QCOMPARE(sentBy({{"s", "Table", points + R"(, "interpolation": "hold", "period": 4})"}}, 6),
-             "0=2 1=2 2=0 3=1 4=2 5=2 6=0");
+             "0=1 1=2 2=0 3=1 4=1 5=2 6=0");
   }
 
   void sineStaysWithinItsQuantum() {
@@ -153,7 +121,10 @@ private Q_SLOTS:
   }
   void functionFollowsAnExactInput() {
     QFETCH(RealFunction, truth);
-    Recorder run = runParts({clockRamp, {"f", "Function", expression(QTest::currentDataTag()), {"u<t"}}}, 3);
+    Recorder automatic = runParts({clockRamp, {"f", "Function", expression(QTest::currentDataTag()), {"u<t"}}}, 3);
+    QCOMPARE_LE(automatic["f.out"].errorFrom(truth, 3), 1e-4);
+    const Value parameters = Value::record({{"expression", QTest::currentDataTag()}, {"quantum", 1e-4}});
+    Recorder run = runParts({clockRamp, {"f", "Function", toJson(parameters), {"u<t"}}}, 3);
     QCOMPARE_LE(run["f.out"].errorFrom(truth, 3), 1e-4);
     // With a wrong slope it would need a message for each quantum that it moves.
     QCOMPARE_LT(run["f.out"].samples.size(), 2000U);

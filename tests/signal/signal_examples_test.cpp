@@ -1,7 +1,4 @@
-#include "model/build.h"
-#include "model/json.h"
-#include "signal/recorder.h"
-#include "support/paths.h"
+#include "signal/run_example.h"
 
 #include <QTest>
 
@@ -12,15 +9,17 @@ using namespace devs::test;
 
 namespace {
 
-Recorder runExample(const QString& name, std::vector<model::Parameter> overrides) {
-  const QByteArray file = readFile(sourcePath("resources/examples/" + name + ".devs.json"));
-  const model::Runnable runnable =
-      model::buildModel(model::readModel(file.toStdString()), standardBlocks(), {.overrides = std::move(overrides)});
-  if (!runnable.warnings.empty()) {
-    throw std::runtime_error(runnable.warnings.front().message);
+/// The motor of `networked-control`, solved exactly for a drive that is held.
+struct Motor {
+  void advance(double drive, double duration) {
+    const double decay = std::exp(-duration);
+    angle += drive * duration + (speed - drive) * (1 - decay);
+    speed = drive + (speed - drive) * decay;
   }
-  return {runnable.network, runnable.options};
-}
+
+  double angle = 0;
+  double speed = 0;
+};
 
 } // namespace
 
@@ -41,6 +40,11 @@ private Q_SLOTS:
     QCOMPARE_LT(run["x1.out"].samples.size() + run["x2.out"].samples.size(), 200U);
   }
 
+  void liqss2TakesFewerStepsThanThatOfPowerDevs() {
+    Recorder run = runExample("stiff", {{"method", "LIQSS2"}, {"quantum", 1e-3}});
+    QCOMPARE_LT(run.variable("/x1", "changes").integer() + run.variable("/x2", "changes").integer(), 389);
+  }
+
   void everyMethodSolvesTheStiffSystem_data() {
     QTest::addColumn<QString>("method");
     QTest::addColumn<double>("quantum");
@@ -49,7 +53,9 @@ private Q_SLOTS:
       for (const char* method : {"QSS1", "QSS2", "QSS3"}) {
         QTest::addRow("%s %g", method, quantum) << method << quantum << quantum;
       }
-      QTest::addRow("LIQSS1 %g", quantum) << "LIQSS1" << quantum << 2 * quantum;
+      for (const char* method : {"LIQSS1", "LIQSS2"}) {
+        QTest::addRow("%s %g", method, quantum) << method << quantum << 2 * quantum;
+      }
     }
   }
   void everyMethodSolvesTheStiffSystem() {
@@ -69,6 +75,7 @@ private Q_SLOTS:
     QTest::newRow("QSS1") << "QSS1" << 1 << 1e-2;
     QTest::newRow("LIQSS1") << "LIQSS1" << 1 << 1e-2;
     QTest::newRow("QSS2") << "QSS2" << 2 << 1e-4;
+    QTest::newRow("LIQSS2") << "LIQSS2" << 2 << 1e-4;
     QTest::newRow("QSS3") << "QSS3" << 3 << 1e-5;
   }
   void lotkaVolterraConverges() {
@@ -84,6 +91,39 @@ private Q_SLOTS:
     }
     const double exponent = std::log(steps.back() / steps.front()) / std::log(100);
     QCOMPARE_LT(std::abs(exponent - 1.0 / order), 0.03);
+  }
+
+  void aPerfectNetworkGivesTheZeroOrderHoldSolution() {
+    Recorder run = runExample("networked-control", {{"loss", 0}, {"longest_delay", 0.01}});
+    Motor motor;
+    double drive = 0;
+    double sampled = 0;
+    for (int sample = 0; sample < 100; ++sample) {
+      QCOMPARE_LT(std::abs(run["sampler.out"].at(0.1 * sample + 0.001) - motor.angle), 2e-4);
+      const double command = 4 * (1 - motor.angle) - 1.5 * (motor.angle - sampled) / 0.1;
+      sampled = motor.angle;
+      motor.advance(drive, 0.02);
+      drive = command;
+      motor.advance(drive, 0.08);
+    }
+  }
+
+  void aLossyNetworkHoldsEachCommandUntilTheWatchdogLetsGo() {
+    Recorder run = runExample("networked-control", {{"loss", 0.4}});
+    std::vector<Wire::Sample> commands = run["downlink.out"].samples;
+    commands.push_back({10, 0});
+    Motor motor;
+    int timeOuts = 0;
+    for (std::size_t index = 0; index + 1 < commands.size(); ++index) {
+      const double gap = commands[index + 1].time - commands[index].time;
+      motor.advance(commands[index].value.number(), std::min(gap, 0.25));
+      motor.advance(0, std::max(gap - 0.25, 0.0));
+      timeOuts += gap > 0.25 ? 1 : 0;
+      QCOMPARE_LT(std::abs(run["angle.out"].at(commands[index + 1].time) - motor.angle), 3e-4);
+    }
+    QCOMPARE_GT(timeOuts, 5);
+    // Of 101 samples, 0.36 are expected to pass both channels, with a deviation of 4.8.
+    QCOMPARE_LT(std::abs(static_cast<double>(commands.size() - 1) - 36.4), 15);
   }
 
   void anElasticBallBouncesOnTime() {

@@ -1,3 +1,2 @@
-if(DEVS_BUILD_GUI)
-  devs_add_tests(devs_simulation devs_support)
-endif()
+devs_needs_window()
+devs_add_tests(devs_simulation devs_support)

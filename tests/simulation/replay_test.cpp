@@ -1,6 +1,7 @@
 #include "run_fixture.h"
-#include "simulation/explanation.h"
-#include "simulation/trace_export.h"
+#include "session/explanation.h"
+#include "session/trace_export.h"
+#include "simulation/event_log.h"
 #include "support/paths.h"
 
 #include <QDir>
@@ -125,7 +126,7 @@ private Q_SLOTS:
     QCOMPARE(exported(rig, {.filter = {.component = "/clock", .events = {trace::Event::Output}, .text = "4"}}),
              "time,round,model,event,name,value\n4,1,/clock,output,tick,4\n");
     QCOMPARE(exported(rig, {.style = trace::CsvStyle::Semicolon, .columns = {"/clock.n"}, .every = 2.5}),
-             "time;/clock.n\n0;0\n2,5;2\n5;5\n");
+             "\ufefftime;/clock.n\n0;0\n2,5;2\n5;5\n");
   }
 
   void anExportThatFailsOrIsCancelledLeavesTheOldFile() {
@@ -148,15 +149,15 @@ private Q_SLOTS:
     QCOMPARE(readFile(path), "old");
   }
 
-  void aScriptThatChangesItsTopLevelStillStepsBack() {
-    Rig rig(R"({"format": "devs-studio", "version": 1, "root": "Top", "simulation": {"until": 3e5}, "types": {
-      "A": {"script": "local n = 0 function ta() return 1 end function internal(s) n = n + 1; s.n = n end"},
-      "Top": {"components": [{"name": "a", "type": "A"}]}}})");
+  void aScriptWhoseStateCannotBeCopiedStillStepsBack() {
+    Rig rig(R"json({"format": "devs-studio", "version": 1, "root": "Top", "simulation": {"until": 3e5}, "types": {
+      "A": {"script": "function ta() return 1 end function internal(s) s.f = s.f or function() end end"},
+      "Box": {"components": [{"name": "a", "type": "A"}]}, "Top": {"components": [{"name": "box", "type": "Box"}]}}})json");
     rig.run.seek(endOfStep(never));
     rig.run.stepBack();
     QVERIFY(rig.settle());
     QCOMPARE(rig.run.state(), RunState::Paused);
-    QCOMPARE(*Value::record(rig.frame().atomics.at(0).state).find("n"), Value(299'999));
+    QCOMPARE(rig.frame().cursor.time, 299'999 * unit);
   }
 
   void anAtomicsLastTransitionIsFound() {

@@ -1,5 +1,5 @@
 #include "run_fixture.h"
-#include "simulation/checkpoints.h"
+#include "session/checkpoints.h"
 
 #include <devs/block.h>
 
@@ -94,7 +94,7 @@ private Q_SLOTS:
     QTRY_COMPARE_WITH_TIMEOUT(filled.size(), 1, patience);
     const Samples sums{{{0, 0}, 0}, {{unit, 1}, 1}, {{2 * unit, 1}, 3}, {{3 * unit, 1}, 6}, {{4 * unit, 1}, 10}};
     QCOMPARE(recordedSamples(rig.run, "/box/adder.sum"), sums);
-    QVERIFY(!rig.run.series().refusal({.address = "/nowhere.x"}).empty());
+    QVERIFY(!rig.run.series().rejection({.address = "/nowhere.x"}).empty());
   }
 
   void breakpointsPauseAFullSpeedRun_data() {
@@ -126,12 +126,43 @@ private Q_SLOTS:
     QTEST(paused, "times");
   }
 
+  void aBreakpointOnAContinuousVariablePausesAtTheCrossing() {
+    // x = 4t - t², a parabola that needs no event. It is above 3 from time 1 to 3.
+    Rig rig(
+        QString("{`format`: `devs-studio`, `version`: 1, `root`: `Top`, `simulation`: {`until`: 5}, `types`: {`Top`: "
+                "{`components`: [{`name`: `v`, `type`: `signal.Ramp`, `parameters`: {`initial`: 4, `slope`: -2}}, "
+                "{`name`: `x`, `type`: `signal.Integrator`}], `couplings`: [{`from`: `v.out`, `to`: `x.in`}]}}}")
+            .replace('`', '"')
+            .toStdString());
+    *rig.library = Library::standard();
+    rig.run.setBreakpoints({{"condition", "/x", "x > 3"}, {"condition", "/x", "x < -1.0625 and x > -1.07"}});
+    const auto shownX = [&] { return rig.frame().atomics.back().state.front().value.number(); };
+    for (const auto& [time, x] : {std::pair(unit, 3.0), std::pair(4 * unit + unit / 4, -1.0625)}) {
+      rig.run.run();
+      QVERIFY(rig.settle());
+      QCOMPARE(rig.run.state(), RunState::Paused);
+      QCOMPARE(rig.frame().cursor.time, time + 1);
+      QCOMPARE_LT(std::abs(shownX() - x), 1e-8);
+    }
+    rig.run.run();
+    QVERIFY(rig.settle());
+    QCOMPARE(rig.run.state(), RunState::Finished);
+    QCOMPARE(shownX(), -5.0);
+    rig.run.stepBack();
+    QVERIFY(rig.settle());
+    QCOMPARE(rig.frame().shownTime(), 0);
+    rig.run.setBreakpoints({});
+    rig.run.run();
+    QVERIFY(rig.settle());
+    QVERIFY(rig.frame().complete && rig.frame().cursor == rig.frame().head);
+  }
+
   void aBreakpointThatCannotBeCheckedSaysWhy() {
     for (const auto& [breakpoint, cause] : std::vector<std::pair<model::Breakpoint, QString>>{
              {{"condition", "/clock", "waiting > 1"}, "waiting"},
              {{"condition", "/clock", "n + 1"}, "not true or false"},
              {{"condition", "/clock", "(function() while true do end end)()"}, "second"},
-             {{"transition", "/gone"}, "no atomic '/gone'"},
+             {{"transition", "/gone"}, "no component /gone"},
              {{"message", "/clock.n"}, "not a port"}}) {
       Rig rig(clockModel);
       rig.limits.secondsPerCall = 2;
@@ -238,7 +269,8 @@ private Q_SLOTS:
     Rig rig(clockModel);
     rig.run.setPace({.kind = Pace::Kind::SecondsPerUnit, .rate = 1e6});
     rig.run.run();
-    QTest::qWait(50);
+    rig.run.setLevel("/box"); // The frame for that comes from within the wait.
+    QTRY_COMPARE_WITH_TIMEOUT(rig.frame().level, "/box", patience);
     rig.run.setPace({});
     QVERIFY(rig.settle());
     QCOMPARE(rig.run.state(), RunState::Finished);

@@ -3,7 +3,7 @@
 #include "library/library.h"
 #include "model/build.h"
 #include "model/json.h"
-#include "series/recording.h"
+#include "session/recording.h"
 #include "simulation/run_controller.h"
 #include "trace/csv_trace.h"
 
@@ -39,14 +39,14 @@ inline constexpr auto clockModel = R"json({
 struct Rig {
   explicit Rig(std::string_view json) : model(model::readModel(json)) {
     run.setSource([this] {
-      return gui::RunSource{.model = std::make_shared<const model::Model>(model), .library = library, .limits = limits};
+      return RunSource{.model = std::make_shared<const model::Model>(model), .library = library, .limits = limits};
     });
   }
 
   [[nodiscard]] bool settle() {
-    return QTest::qWaitFor([this] { return run.state() != gui::RunState::Running; }, patience);
+    return QTest::qWaitFor([this] { return run.state() != RunState::Running; }, patience);
   }
-  [[nodiscard]] const gui::Frame& frame() const { return run.frame(); }
+  [[nodiscard]] const Frame& frame() const { return run.frame(); }
   [[nodiscard]] ComponentId id(std::string_view path) const { return frame().network->find(path).value(); }
   [[nodiscard]] Endpoint input(std::string_view path, std::string_view port) const {
     return frame().network->findPort(id(path), Side::Input, port).value();
@@ -54,7 +54,7 @@ struct Rig {
 
   /// Waits for the result of a job on the run's replay, and throws if it fails.
   template <class Job> auto replayed(Job job) {
-    std::optional<std::invoke_result_t<Job, gui::Replay&>> result;
+    std::optional<std::invoke_result_t<Job, Replay&>> result;
     QString failure;
     const auto task = run.replay(std::move(job), [&](auto value) { result = std::move(value); });
     QObject::connect(task.get(), &gui::ReplayTask::failed, [&](const QString& message) { failure = message; });
@@ -100,7 +100,7 @@ using Samples = std::vector<std::pair<Moment, double>>;
 
 inline Samples recordedSamples(const gui::RunController& run, const std::string& address) {
   Samples samples;
-  const gui::Series* series = run.series().find({.address = address});
+  const Series* series = run.series().find({.address = address});
   for (std::size_t index = 0; series != nullptr && index < series->size(); ++index) {
     samples.emplace_back((*series)[index].moment(), (*series)[index].level);
   }

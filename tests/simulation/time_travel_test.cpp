@@ -54,7 +54,11 @@ void moveAtRandom(Rig& rig, std::mt19937& random) {
   case 0:
     rig.run.setPace(random() % 2 == 0 ? Pace() : Pace{.kind = Pace::Kind::RoundsPerSecond, .rate = 2000});
     rig.run.run();
-    QTest::qWait(static_cast<int>(random() % 20));
+    QVERIFY(QTest::qWaitFor(
+        [&, goal = rig.frame().counts.steps + random() % 20] {
+          return rig.run.state() != RunState::Running || rig.frame().counts.steps >= goal;
+        },
+        patience));
     rig.run.pause();
     break;
   case 1:

@@ -1,4 +1,8 @@
 #include "trace/input_csv.h"
+#include "trace/number_table.h"
+
+#include "sheet/sheet.h"
+#include "trace/journal.h"
 
 #include <QStringEncoder>
 #include <QTest>
@@ -13,7 +17,7 @@ NetworkPtr rootWithInputs() {
   return builder.build();
 }
 
-QString spellInputs(const QByteArray& csv) {
+QString formatInputs(const QByteArray& csv) {
   const NetworkPtr network = rootWithInputs();
   QString text;
   try {
@@ -21,7 +25,7 @@ QString spellInputs(const QByteArray& csv) {
       text += QString::fromStdString(network->resolution().format(input.moment.time) + " " +
                                      network->portName(input.port) + " " + toJson(input.value) + "|");
     }
-  } catch (const trace::CsvError& error) {
+  } catch (const CsvError& error) {
     return error.what();
   }
   return text;
@@ -54,7 +58,7 @@ private Q_SLOTS:
   }
   void readsAsTheCleanFile() {
     QFETCH(QByteArray, csv);
-    QCOMPARE(spellInputs(csv), "2.5 in 1.125|1 -größe true|1000.25 in \"a b\"|");
+    QCOMPARE(formatInputs(csv), "2.5 in 1.125|1 -größe true|1000.25 in \"a b\"|");
   }
 
   void namesTheRowAndCause_data() {
@@ -77,18 +81,24 @@ private Q_SLOTS:
     add("1,in,9\ntime,port,value\n2,in,1\n", "row 1: it looks like data");
     add("time;port;value\n1;in;1.234.567\n", "row 2: '1.234.567' is ambiguous");
     add("time;port;value\n1;in;1 234,5\n", "row 2: '1 234,5' is ambiguous");
+    add("time,port,value\n1,in,(3)\n", "row 2: '(3)' is ambiguous");
     add("time,port,value\n1,in,50%\n", "row 2: '50%' is ambiguous");
     add("time,port,value\n1,in,#N/A\n", "row 2: '#N/A' is ambiguous");
+    add("time,port,value\n1,in,{'work': 3}\n", "row 2: '{'work': 3}' is ambiguous");
+    add("time,port,value\n1,in,4\n2,in,NA\n", "row 3: the value 'NA' stands for a missing one");
+    add("time;port;value\n1;in;#NV\n2;in;4\n", "row 2: the value '#NV' stands for a missing one");
+    add("time,port,value\n1,in,4\n2,in,\n", "row 3: the value is empty");
+    add("time\tport\tvalue\n500\tin\t1\n1.000\tin\t1\n", "row 3: '1.000' is ambiguous");
     add("time,port,value\n1,in,[1 2]\n", "row 2: '[1 2]' is ambiguous");
   }
   void namesTheRowAndCause() {
     QFETCH(QByteArray, csv);
     QFETCH(QString, start);
-    QCOMPARE(spellInputs(csv).left(start.size()), start);
+    QCOMPARE(formatInputs(csv).left(start.size()), start);
   }
 
   void tellsNumbersFromTexts() {
-    QCOMPARE(spellInputs("time,port,value\n1,in,\u22125\n2,in,[urgent]\n3,in,#7\n4,in,1.2.3\n"),
+    QCOMPARE(formatInputs("time,port,value\n1,in,\u22125\n2,in,[urgent]\n3,in,#7\n4,in,1.2.3\n"),
              R"(1 in -5|2 in "[urgent]"|3 in "#7"|4 in "1.2.3"|)");
   }
 
@@ -109,10 +119,21 @@ private Q_SLOTS:
     }
   }
 
+  void aPortOfTextsTakesAnyText() {
+    QCOMPARE(formatInputs("time,port,value\n1,in,EU\n2,in,NA\n"), R"(1 in "EU"|2 in "NA"|)");
+  }
+
+  void findsTheHeaderOfUnknownColumns() {
+    const Sheet sheet("Arrivals, Monday\n\nWhen;Kind;Work\n1,5;a;2\n3;b;4\n");
+    QCOMPARE(sheet.columnNames(), (std::vector<std::string>{"When", "Kind", "Work"}));
+    QCOMPARE(sheet.rows().size(), 2U);
+    QCOMPARE(sheet.cell(sheet.rows()[1], sheet.column("kind").value()), "b");
+  }
+
   void readsATable() {
     const std::vector<std::string> columns{"time", "rate"};
     QCOMPARE(toJson(trace::readTable("Arrivals\nRate;note;Time\n0,5;x;0\n2;;7,25\n", columns)), "[[0,0.5],[7.25,2]]");
-    QVERIFY_THROWS_EXCEPTION(trace::CsvError, trace::readTable("time,rate\n1,\n", columns));
+    QVERIFY_THROWS_EXCEPTION(CsvError, trace::readTable("time,rate\n1,\n", columns));
   }
 };
 

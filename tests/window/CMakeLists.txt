@@ -1,3 +1,5 @@
+devs_needs_window()
 devs_add_tests(devs_window_fixture)
 add_dependencies(main_window_test devs-studio)
 add_dependencies(main_job_test devs)
+target_link_libraries(other_tools_test PRIVATE fmu_packing)

@@ -3,7 +3,7 @@
 #include "debugger/exporter.h"
 #include "document/document.h"
 #include "document/focus.h"
-#include "series/recording.h"
+#include "session/recording.h"
 #include "simulation/run_controller.h"
 #include "support/paths.h"
 #include "window_fixture/window_fixture.h"

@@ -52,6 +52,8 @@ private Q_SLOTS:
     const QTemporaryDir home;
     QVERIFY(runWithNoDisplay({"--help"}, home.path()).out.contains("--export"));
     QVERIFY(runWithNoDisplay({"--version"}, home.path()).out.startsWith("devs-studio "));
+    const test::Outcome blind = runWithNoDisplay({"-platform", "xcb", "-session", "a_1"}, home.path());
+    QVERIFY2(blind.status == 1 && blind.err.contains("no display"), blind.err);
     QCOMPARE(runWithNoDisplay({"--exprot"}, home.path()).status, 2);
     QCOMPARE(runWithNoDisplay({"--export", "a.svg"}, home.path()).status, 2);
   }
@@ -71,7 +73,8 @@ private Q_SLOTS:
   void everyExampleOpensAsAnUntitledCopyWithNoFaults() {
     WindowFixture app;
     const QFileInfoList examples = QDir(test::sourcePath("resources/examples")).entryInfoList({"*.devs.json"});
-    QCOMPARE(app.find<QMenu>("examples")->actions().size(), examples.size());
+    QCOMPARE(app.find<QMenu>("examples")->findChildren<QAction*>(QRegularExpression("^example-")).size(),
+             examples.size());
     for (const QFileInfo& example : examples) {
       app.trigger("example-" + example.baseName());
       QTRY_VERIFY_WITH_TIMEOUT(app.document().isChecked(), patience);

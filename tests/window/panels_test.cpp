@@ -32,7 +32,7 @@ struct Street : test::WindowFixture {
     const QTreeWidgetItem* row = tree->findItems(start, Qt::MatchContains | Qt::MatchRecursive).at(0);
     QTest::mouseClick(tree->viewport(), Qt::LeftButton, {}, tree->visualItemRect(row).center());
   }
-  QString refusal() {
+  QString rejection() {
     for (const QLabel* label : window().findChildren<QLabel*>("refusal")) {
       if (label->isVisible()) {
         return label->text();
@@ -62,6 +62,7 @@ private Q_SLOTS:
     Street app;
     app.focus().revealPath("/baker");
     app.trigger("saveToLibrary");
+    app.trigger("save");
     app.trigger("new");
     app.enter("paletteSearch", "my library shop");
     QCOMPARE(app.typeCalled("Model").components.at(0).type, "Shop");
@@ -72,13 +73,13 @@ private Q_SLOTS:
     Street app;
     app.focus().revealPath("/baker");
     app.enter("componentName", "grocer");
-    QVERIFY(app.refusal().contains("grocer"));
+    QVERIFY(app.rejection().contains("grocer"));
     app.enter("componentName", "a/b");
-    QVERIFY(!app.refusal().isEmpty());
+    QVERIFY(!app.rejection().isEmpty());
     QCOMPARE(app.document().undoStack().count(), 0);
 
     app.enter("componentName", "<b>butcher");
-    QCOMPARE(app.refusal(), "");
+    QCOMPARE(app.rejection(), "");
     QCOMPARE(app.typeCalled("Street").couplings[0].from.component, "<b>butcher");
     app.trigger("undo");
     QCOMPARE(app.find<QLineEdit>("componentName")->text(), "baker");
@@ -181,7 +182,7 @@ private Q_SLOTS:
     Street app;
     for (const char* typed : {"1.500", "-1", "nan", "1 000"}) {
       app.enter("until", typed);
-      QVERIFY2(!app.refusal().isEmpty(), typed);
+      QVERIFY2(!app.rejection().isEmpty(), typed);
     }
     app.enter("seed", "1.000");
     QCOMPARE(app.document().undoStack().count(), 0);

@@ -16,6 +16,8 @@ public:
 
   QString openFile(const QString& /*title*/, const QString& /*filter*/) override { return next(); }
 
+  QString openFolder(const QString& /*title*/) override { return next(); }
+
   QString saveFile(const QString& /*title*/, const QString& /*suggestedName*/, const QString& filters,
                    QString* chosenFilter) override {
     if (chosenFilter != nullptr) {
@@ -28,6 +30,12 @@ public:
     questions.append(question);
     const qsizetype chosen = buttons.indexOf(next());
     return static_cast<int>(chosen < 0 ? buttons.size() - 1 : chosen);
+  }
+
+  void offer(const QString& question, const QStringList& buttons, const std::function<void(int)>& answered) override {
+    if (!question.isEmpty()) {
+      answered(ask({}, question, buttons));
+    }
   }
 
   std::optional<QString> askText(const QString& /*title*/, const QString& label, const QString& /*initial*/) override {

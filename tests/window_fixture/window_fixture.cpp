@@ -16,6 +16,7 @@ WindowFixture::WindowFixture() {
   gui::prepareApplication();
   qputenv("XDG_DATA_HOME", QFile::encodeName(path("data")));
   QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, path("config"));
+  QSettings().setValue("run/speed", 100); // Full speed, with no slow start.
   restart();
 }
 

@@ -10,8 +10,8 @@
 
 namespace devs::test {
 
-/// For QTRY_*_WITH_TIMEOUT: long enough for a loaded machine.
-inline constexpr int patience = 60'000;
+/// For QTRY_*_WITH_TIMEOUT: long enough for a loaded machine. DEVS_IMPATIENT makes a failure show sooner.
+inline const int patience = qEnvironmentVariableIsSet("DEVS_IMPATIENT") ? 3000 : 60'000;
 
 /// The real main window, shown and active at 1366 × 768, with settings and data of its own in a temporary folder.
 class WindowFixture {

@@ -31,7 +31,19 @@ struct Measure {
   std::string response;
   /// If set, a second response that divides the first, as for a utilisation.
   std::string per{};
+  /// If set, a response of this block that this measure answers, so that experiments can ask for it.
+  std::string answers{};
 };
+
+/// What a user should know about a run whose results are right, such as that it ended in a deadlock.
+struct Remark {
+  /// Complete in itself, and the same in every run that has the same cause.
+  std::string text;
+  std::vector<ComponentId> components{};
+};
+
+class Simulator;
+class Wiring;
 
 struct TypeInfo {
   /// A plugin's types are named "library.Type".
@@ -39,10 +51,14 @@ struct TypeInfo {
   std::string help{};
   /// SVG source with a 24 × 24 view box, drawn in `currentColor`.
   std::string icon{};
+  /// Its heading in the palette, if that is not its library's name.
+  std::string group{};
   std::vector<ParameterSpec> parameters{};
   /// The state variables, where they are known before a run.
   std::vector<std::string> variables{};
   std::vector<Measure> measures{};
+  /// The variables whose measures still fit their labels when those are summed over the members of an array.
+  std::vector<std::string> additiveVariables{};
   Confluence confluence = Confluence::InternalFirst;
   Clock clock = Clock::Transition;
   bool hasConfluent = false;
@@ -50,9 +66,33 @@ struct TypeInfo {
   bool answersAtOnce = false;
   /// Each output is a level that holds until the next, so its statistics are weighted by time.
   bool holdsOutputs = false;
+  /// The outputs that are levels, if only some are.
+  std::vector<std::string> levelOutputs{};
+  /// The exceptions to `holdsOutputs`, where parameters decide them.
+  bool (*sendsEvents)(const Parameters& parameters, std::string_view output) = nullptr;
+  /// What comes to the first input leaves unchanged, so a level stays one.
+  bool passesValuesOn = false;
+  /// Whether an input keeps its last value as a level. Two blocks that send levels cannot share such an input.
+  bool (*holdsInput)(std::string_view input) = nullptr;
+  /// What the canvas writes before each input's name, such as the sign that it is added with.
+  std::vector<std::string> (*inputMarks)(const Parameters& parameters) = nullptr;
+  /// What it sends may still change at an instant after `settled`, as it waits for later stages.
+  bool decidesInStages = false;
+  /// Looks over the whole network as it is built. Types may share one function, which is then called once.
+  void (*wire)(Wiring& wiring) = nullptr;
+  /// Looks over a run between two steps, for `Simulator::remarks`. It is shared as `wire` is.
+  void (*review)(const Simulator& simulator, std::vector<Remark>& remarks) = nullptr;
+  /// It must be set for a block to call `Context::structure`. A network with such a block runs more slowly.
+  bool changesStructure = false;
   /// Atomics may have state variables besides `variables`, as a script's do.
   bool hasOpenState = false;
   bool copyable = true;
+  /// The exceptions to that, where parameters decide them.
+  bool (*isCopyable)(const Parameters& parameters) = nullptr;
+  /// A file with this ending that is dropped on the canvas makes such a block, and becomes its first parameter.
+  std::string fileSuffix{};
+  /// The other parameters that such a block starts with. May throw ParameterError.
+  std::vector<Field> (*parametersFromFile)(const Value& file) = nullptr;
   /// Bytes of one atomic's state, which is aligned as std::max_align_t is.
   std::size_t stateSize = 0;
 };
@@ -62,6 +102,9 @@ struct Variable {
   std::string_view name;
   Value value;
 };
+
+/// How much of a variable is read. Where it is for the eye, a long list may have a note in place of its middle.
+enum class Detail : std::uint8_t { Whole, ForTheEye };
 
 /// Thrown by an atomic that can name the line of its script at fault. Any other exception fails the run too.
 class ScriptError : public std::runtime_error {
@@ -102,10 +145,17 @@ public:
   }
 
   /// Appends the variables that are set, in an order that depends on their names alone.
-  virtual void readState(const void* state, const Resolution& resolution, std::vector<Variable>& into) = 0;
+  virtual void readState(const void* state, const Resolution& resolution, std::vector<Variable>& into,
+                         Detail detail) = 0;
   /// An index for `readVariable`, or -1 if no atomic of this type can ever have that variable.
   virtual int variableIndex(std::string_view name) = 0;
   virtual Value readVariable(const void* state, const Resolution& resolution, int index) = 0;
+  virtual Value readPart(const void* state, const Resolution& resolution, int index,
+                         std::span<const std::string> path) {
+    return partOf(readVariable(state, resolution, index), path);
+  }
+  /// Roughly what the state has allocated, for naming the atomic that has filled the memory.
+  virtual std::size_t bytes(const void* /*state*/) { return 0; }
   /// What is too large to trace, such as the jobs in a line. No value if there is nothing more to show.
   virtual Value contents(const void* /*state*/, const Resolution& /*resolution*/) { return {}; }
 };

@@ -10,9 +10,14 @@ namespace devs {
 /// A port's position among its component's inputs, outputs or parameters.
 using PortIndex = std::uint32_t;
 
+/// A component's position in its network. The root is 0.
+using ComponentId = std::uint32_t;
+
 struct Message {
   PortIndex port;
   const Value& value;
+  /// The atomic that emitted it, as `Network::original` gives it, or the root for input from outside.
+  ComponentId sender = 0;
 };
 
 namespace detail {
@@ -32,7 +37,13 @@ public:
 
   [[nodiscard]] std::size_t count(PortIndex port) const;
   /// Null when nothing came on that port.
-  [[nodiscard]] const Value* last(PortIndex port) const;
+  [[nodiscard]] const Value* last(PortIndex port) const {
+    const Value* found = nullptr;
+    for (const Message& message : *this) {
+      found = message.port == port ? &message.value : found;
+    }
+    return found;
+  }
 
 private:
   friend class detail::Mail;

@@ -19,6 +19,7 @@ namespace devs {
 ///     void confluent(Context&, Ticks elapsed, const Bag&);
 ///     void setParameter(const Environment&, PortIndex, const Value&);   // for live parameters
 ///     Value contents() const;
+///     std::size_t bytes() const;               // roughly what it has allocated
 ///     static Ports ports(const Parameters&);   // when ports follow parameters
 ///     static void check(const Parameters&);    // throws ParameterError
 template <class T> struct Block : TypeInfo {
@@ -112,7 +113,8 @@ public:
     return ta(state, context);
   }
 
-  void readState(const void* state, const Resolution& resolution, std::vector<Variable>& into) override {
+  void readState(const void* state, const Resolution& resolution, std::vector<Variable>& into,
+                 Detail /*detail*/) override {
     for (std::size_t index = 0; index < block_.readers.size(); ++index) {
       if (Value value = block_.readers[index](self(state), resolution); !value.isNone()) {
         into.push_back({block_.variables[index], std::move(value)});
@@ -125,6 +127,16 @@ public:
   }
   Value readVariable(const void* state, const Resolution& resolution, int index) override {
     return block_.readers.at(static_cast<std::size_t>(index))(self(state), resolution);
+  }
+  std::size_t bytes(const void* state) override {
+    // Any other member of that name is the block's own affair.
+    if constexpr (requires {
+                    { self(state).bytes() } -> std::same_as<std::size_t>;
+                  }) {
+      return self(state).bytes();
+    } else {
+      return 0;
+    }
   }
   Value contents(const void* state, const Resolution& /*resolution*/) override {
     if constexpr (requires { &T::contents; } || requires { self(state).contents(); }) {

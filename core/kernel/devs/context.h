@@ -10,10 +10,11 @@
 #include <string>
 #include <vector>
 
-namespace devs {
+// In a Qt program, `emit` is a macro.
+#pragma push_macro("emit")
+#undef emit
 
-/// A component's position in its network. The root is 0.
-using ComponentId = std::uint32_t;
+namespace devs {
 
 class Network;
 
@@ -24,7 +25,9 @@ class Engine;
 struct Caller {
   ComponentId id;
   std::uint32_t firstOutput;
-  std::uint32_t outputCount;
+  std::uint32_t outputCount : 24;
+  /// A bit for each of the first outputs, which is set if nothing receives or samples its messages.
+  std::uint32_t unheard : 8 = 0;
 };
 
 struct Emission {
@@ -40,11 +43,16 @@ class Environment {
 public:
   [[nodiscard]] Ticks now() const { return moment_.time; }
   [[nodiscard]] const Resolution& resolution() const { return resolution_; }
+  /// As `Resolution::ticks`, for a duration that this atomic will wait. It counts towards `RunOptions::limitsRounding`.
+  [[nodiscard]] Ticks duration(double units) const;
   /// Whether the user asked for checks that are too slow to make in every run.
   [[nodiscard]] bool strict() const { return strict_; }
   [[nodiscard]] ComponentId component() const { return caller_->id; }
   /// Outlives the run and never changes, so any thread may ask it for `path(component())`.
   [[nodiscard]] const Network& network() const;
+  /// A further random stream of this run, which leaves the atomic's own draws alone. `stream` is a `Random::substream`
+  /// of `Network::stream`.
+  [[nodiscard]] Random randomFor(std::uint64_t stream) const;
   /// Adds a line to the log, with the time and this atomic's path.
   void print(std::string_view line) const;
 
@@ -66,34 +74,86 @@ class Output : public Environment {
 public:
   /// Sets an output, which leaves at the next delivery.
   void emit(PortIndex port, Value value = true) {
-    if (port >= caller_->outputCount || value.isNone() || outbox_.size() == outbox_.capacity()) [[unlikely]] {
-      refuseOrGrow(port, value.isNone());
+    if (value.isNone() || !skips(port)) {
+      post(port, std::move(value));
     }
-    outbox_.push_back({caller_->firstOutput + port, caller_->id, std::move(value)});
   }
+  /// The same for the value that `make` returns, which may not be called if nobody would see that. So it must have no
+  /// other effect, and must not fail.
+  void emitLazily(PortIndex port, const auto& make) {
+    if (!skips(port)) {
+      post(port, make());
+    }
+  }
+  /// The same, for code in which Qt's keyword hides `emit`.
+  void send(PortIndex port, Value value = true) { emit(port, std::move(value)); }
 
 private:
   friend class detail::Engine;
   friend class Context;
   Output() = default;
-  void refuseOrGrow(PortIndex port, bool noValue);
+  void validateAndGrow(PortIndex port, bool noValue);
+
+  void post(PortIndex port, Value&& value) {
+    if (port >= caller_->outputCount || value.isNone() || outbox_.size() == outbox_.capacity()) [[unlikely]] {
+      validateAndGrow(port, value.isNone());
+    }
+    outbox_.push_back({caller_->firstOutput + port, caller_->id, std::move(value)});
+  }
+  bool skips(PortIndex port) {
+    constexpr PortIndex portsWithABit = 8;
+    if (port >= portsWithABit || (caller_->unheard >> port & 1) == 0 || skipped_ >= mostSkipped_) {
+      return false;
+    }
+    ++skipped_;
+    return true;
+  }
 
   std::vector<detail::Emission> outbox_;
+  /// The messages that were left out of the outbox. They still take their round, so nothing depends on who watches.
+  std::uint32_t skipped_ = 0;
+  std::uint32_t mostSkipped_ = 0;
+};
+
+/// Asks for changes that take effect at the end of the round. Names are those of the coupled component that holds the
+/// caller, and one that it lacks throws std::invalid_argument.
+class Structure {
+public:
+  /// Returns the new member's name, such as "worker[7]". `parameters` override the population's.
+  std::string add(std::string_view population, std::vector<Field> parameters = {});
+  void remove(std::string_view member);
+  /// The member that is or holds the caller.
+  void remove();
+  /// Ends are as in a model file: "door.tick", or a bare port of the coupled component itself.
+  void couple(std::string_view from, std::string_view to);
+  void decouple(std::string_view from, std::string_view to);
+
+private:
+  friend class Context;
+  explicit Structure(detail::Engine& engine) : engine_(engine) {}
+
+  detail::Engine& engine_;
 };
 
 /// What a transition may do.
 class Context : public Output {
 public:
-  Random& random();
+  Random& random() { return component() < streamCount_ ? streams_[component()] : memberRandom(); }
   /// Ends the run after this step.
   void stop();
+  /// Only for a type that `changesStructure`.
+  Structure structure();
 
 private:
   friend class detail::Engine;
   Context() = default;
+  Random& memberRandom();
+
+  Random* streams_ = nullptr;
+  ComponentId streamCount_ = 0;
 };
 
-/// What an atomic is made from, before time 0.
+/// What an atomic is made from, before time 0 or as it joins a population.
 struct Setup {
   Parameters parameters;
   const Environment& environment;
@@ -101,3 +161,5 @@ struct Setup {
 };
 
 } // namespace devs
+
+#pragma pop_macro("emit")

@@ -16,6 +16,8 @@ struct Round {
     /// An atomic's output or, for input from outside, the port where it entered.
     Endpoint from;
     const Value* value;
+    /// It was set in the round before, by a transition that had input.
+    bool waited = false;
   };
   struct Received {
     /// An atomic's input or parameter, or an output of the root.
@@ -35,6 +37,26 @@ struct Round {
   std::span<const Sent> sent;
   std::span<const Received> received;
   std::span<const Transition> transitions;
+  /// The rest is set only where the network `canChange`. Every port that a message passed, its first and last included.
+  std::span<const Received> passed{};
+  /// Atomics. The last state of those that were removed can still be read.
+  std::span<const ComponentId> added{};
+  std::span<const ComponentId> removed{};
+};
+
+/// Takes the values of chosen ports and variables, at far less cost than an Observer's whole rounds.
+class SampleSink {
+public:
+  virtual ~SampleSink() = default;
+  /// `key` is what the port or variable was asked for with. `value` is no value if it is not set.
+  virtual void onSample(std::size_t key, Moment moment, const Value& value) = 0;
+};
+
+/// Makes one value for another sink out of the samples of a whole round.
+class SampleRelay : public SampleSink {
+public:
+  /// Called once it is adopted, and after each round that may have had samples.
+  virtual void passOn(Moment moment) = 0;
 };
 
 /// Watches a run. It may read the simulator but not advance it.
@@ -43,6 +65,9 @@ public:
   virtual ~Observer() = default;
   /// Called when the round is complete, so states and deadlines are those that it left.
   virtual void onRound(const Simulator& simulator, const Round& round) = 0;
+  /// Called between `internal` and `external`, in whichever order, where these two make up a confluent transition.
+  /// Only that atomic's state may be read.
+  virtual void onBetween(const Simulator& /*simulator*/, ComponentId /*atomic*/) {}
 };
 
 } // namespace devs

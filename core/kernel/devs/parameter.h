@@ -21,10 +21,38 @@ enum class ParameterKind : std::uint8_t {
   Choice,
   List,
   Record,
-  /// A number, `{"attribute": name}` or `{"distribution": family, …}`.
+  /// A number, `{"attribute": name}`, `{"distribution": family, …}` or `{"expression": text}`.
   Duration,
   /// A list of rows, each a list with a number for each of `choices`.
   Table,
+};
+
+/// What a parameter stands for, where its kind does not say enough.
+enum class Meaning : std::uint8_t {
+  Plain,
+  /// A Real or a Duration that counts from time 0, and so may be written as a clock time.
+  Instant,
+  /// A Duration that is no time, but a number of things.
+  Amount,
+  /// An Integer that may be infinite.
+  Unbounded,
+  /// A Text that is an expression, or a List of those: see `Syntax`.
+  Expression,
+  /// A Record whose fields may be written as durations are.
+  Attributes,
+  /// A Table whose first column may hold texts, for the block to read with `Network::calendar`.
+  Timetable,
+  /// A Record whose keys, or a List whose items, name blocks, perhaps several with " or " between them.
+  Resources,
+  /// A Record that a model file gives as a CSV table, and a block gets as `times` and a record of `columns`. A column
+  /// has an empty list for an empty cell.
+  TimedRows,
+  /// A Text of several lines, which a model file gives as a list, and in which `p.name` is as in an expression. A fault
+  /// that says "line 3" is marked there.
+  Lines,
+  /// Names a file of native code in the model's folder. A block gets a record of its `name`, its `path`, the SHA-256
+  /// `digest` of its contents in hex, and whether the user has `trusted` those. An empty name stays as it is.
+  NativeCode,
 };
 
 struct ParameterSpec {
@@ -39,6 +67,9 @@ struct ParameterSpec {
   std::vector<std::string> choices{};
   /// A coupling may end at it.
   bool live = false;
+  Meaning meaning = Meaning::Plain;
+  /// The heading under which the window folds it away until it is wanted.
+  std::string group{};
 };
 
 /// A refused parameter. The component's path is added by whoever reports it.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <compare>
 #include <cstdint>
 #include <limits>
@@ -16,6 +17,13 @@ using Ticks = std::int64_t;
 inline constexpr Ticks never = std::numeric_limits<Ticks>::max();
 /// Stands for every finite time that is too large to count.
 inline constexpr Ticks tooFar = never - 1;
+
+/// A time advance: at this instant, once nothing else is imminent and no output waits.
+inline constexpr Ticks settled = std::numeric_limits<Ticks>::min();
+inline constexpr std::uint32_t lastStage = std::numeric_limits<std::uint32_t>::max();
+/// Like `settled`, which is stage 0, but also after every atomic that waits for an earlier stage.
+constexpr Ticks settledStage(std::uint32_t stage) { return settled + stage; }
+constexpr bool isSettled(Ticks advance) { return advance <= settledStage(lastStage); }
 
 /// `time + duration` for operands that are not negative, saturating at `tooFar` and `never`.
 constexpr Ticks later(Ticks time, Ticks duration) {
@@ -46,9 +54,26 @@ public:
 
   /// The nearest tick, halves up, reading `duration` as the decimal that a user would have typed.
   /// Throws std::domain_error if it is not a number, or is negative once rounded.
-  [[nodiscard]] Ticks ticks(double duration) const;
+  [[nodiscard]] Ticks ticks(double duration) const {
+    const double scaled = duration * perUnit_;
+    if (scaled >= 0 && scaled < 0x1p52) [[likely]] {
+      // The product is off by two roundings at most, which matters only this close to a half.
+      const auto whole = static_cast<Ticks>(scaled);
+      const double pastHalf = scaled - static_cast<double>(whole) - 0.5;
+      const Ticks nearest = whole + (pastHalf > 0 ? 1 : 0);
+      if (std::abs(pastHalf) > scaled * 0x1p-51 || units(nearest) == duration) [[likely]] {
+        return nearest;
+      }
+    }
+    return ticksByDigits(duration);
+  }
   /// The first tick at or after `duration`, for crossings that must not fire early. Throws as `ticks` does.
-  [[nodiscard]] Ticks ticksRoundedUp(double duration) const;
+  [[nodiscard]] Ticks ticksRoundedUp(double duration) const {
+    const Ticks nearest = ticks(duration);
+    return units(nearest) < duration ? later(nearest, 1) : nearest;
+  }
+  /// `units(1)`.
+  [[nodiscard]] double tick() const { return tick_; }
   /// The double nearest to the exact value; infinity for `never` and `tooFar`.
   [[nodiscard]] double units(Ticks ticks) const {
     constexpr Ticks exactInADouble = Ticks{1} << 53;
@@ -63,10 +88,12 @@ public:
   friend bool operator==(const Resolution&, const Resolution&) = default;
 
 private:
+  [[nodiscard]] Ticks ticksByDigits(double duration) const;
   [[nodiscard]] double largeUnits(Ticks ticks) const;
 
   int decimals_ = 9;
   double perUnit_ = 1e9;
+  double tick_ = 1e-9;
 };
 
 } // namespace devs

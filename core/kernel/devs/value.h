@@ -1,5 +1,7 @@
 #pragma once
 
+#include <devs/field_name.h>
+
 #include <concepts>
 #include <cstdint>
 #include <optional>
@@ -12,6 +14,7 @@
 namespace devs {
 
 struct Field;
+struct FieldChange;
 
 /// A message, a parameter or a state variable. Immutable, and cheap to copy on any thread.
 /// An accessor for another kind throws std::invalid_argument, with a message fit for users.
@@ -21,82 +24,179 @@ public:
 
   /// No value, as of a variable that is not set.
   Value() = default;
-  template <std::same_as<bool> Bool> Value(Bool boolean) : data_{.integer = boolean}, kind_(Kind::Boolean) {}
+  template <std::same_as<bool> Bool> Value(Bool boolean) : data_{.integer = boolean}, tag_(tagOf(Kind::Boolean)) {}
   template <std::integral Integer>
     requires(!std::same_as<Integer, bool>)
-  Value(Integer integer) : data_{.integer = static_cast<std::int64_t>(integer)}, kind_(Kind::Integer) {}
-  Value(double real) : data_{.real = real}, kind_(Kind::Real) {}
+  Value(Integer integer) : data_{.integer = static_cast<std::int64_t>(integer)}, tag_(tagOf(Kind::Integer)) {}
+  Value(double real) : data_{.real = real}, tag_(tagOf(Kind::Real)) {}
   Value(std::string text);
   Value(std::string_view text) : Value(std::string(text)) {}
   Value(const char* text) : Value(std::string(text)) {}
   static Value list(std::vector<Value> items);
+  static Value list(std::initializer_list<Value> items);
   /// Sorts the fields by name. Of two with one name, the later is kept.
   static Value record(std::vector<Field> fields);
 
-  Value(const Value& other) : data_(other.data_), kind_(other.kind_) {
+  Value(const Value& other) : data_(other.data_), tag_(other.tag_) {
     if (isShared()) {
-      retain();
+      data_.shared->owners.fetch_add(1, std::memory_order_relaxed);
     }
   }
-  Value(Value&& other) noexcept : data_(other.data_), kind_(std::exchange(other.kind_, Kind::None)) {}
+  Value(Value&& other) noexcept : data_(other.data_), tag_(std::exchange(other.tag_, 0)) {}
   Value& operator=(Value other) noexcept {
     std::swap(data_, other.data_);
-    std::swap(kind_, other.kind_);
+    std::swap(tag_, other.tag_);
     return *this;
   }
   ~Value() {
     if (isShared()) {
-      release();
+      release(data_.shared, tag_);
     }
   }
 
-  [[nodiscard]] Kind kind() const { return kind_; }
-  [[nodiscard]] bool isNone() const { return kind_ == Kind::None; }
-  [[nodiscard]] bool isNumber() const { return kind_ == Kind::Integer || kind_ == Kind::Real; }
-  [[nodiscard]] bool isText() const { return kind_ == Kind::Text; }
-  [[nodiscard]] bool isList() const { return kind_ == Kind::List; }
-  [[nodiscard]] bool isRecord() const { return kind_ == Kind::Record; }
+  /// A real with a mark, which copies keep and which no comparison, output or script sees. A job's `created` is marked
+  /// with the block that made it, so that an observer can tell two like jobs apart.
+  static Value marked(double real, std::uint32_t mark) {
+    Value value(real);
+    value.tag_ = tagOf(Kind::Real, mark);
+    return value;
+  }
+  /// 0 for none.
+  [[nodiscard]] std::uint32_t mark() const { return kind() == Kind::Real ? tag_ >> countShift : 0; }
+
+  [[nodiscard]] Kind kind() const { return static_cast<Kind>(tag_ & byteMask); }
+  [[nodiscard]] bool isNone() const { return kind() == Kind::None; }
+  [[nodiscard]] bool isNumber() const { return kind() == Kind::Integer || kind() == Kind::Real; }
+  [[nodiscard]] bool isText() const { return kind() == Kind::Text; }
+  [[nodiscard]] bool isList() const { return kind() == Kind::List; }
+  [[nodiscard]] bool isRecord() const { return kind() == Kind::Record; }
 
   [[nodiscard]] bool boolean() const;
   /// An integer, or a real that is whole.
-  [[nodiscard]] std::int64_t integer() const;
+  [[nodiscard]] std::int64_t integer() const { return kind() == Kind::Integer ? data_.integer : wholeReal(); }
   /// An integer or a real.
-  [[nodiscard]] double number() const;
+  [[nodiscard]] double number() const {
+    require(isNumber(), "a number");
+    return kind() == Kind::Real ? data_.real : static_cast<double>(data_.integer);
+  }
   [[nodiscard]] const std::string& text() const;
-  [[nodiscard]] std::span<const Value> items() const;
-  /// In order of name. An empty list counts as an empty record, as a script cannot tell them apart.
-  [[nodiscard]] std::span<const Field> fields() const;
+  [[nodiscard]] std::span<const Value> items() const {
+    require(isList(), "a list");
+    return parts();
+  }
+
+  // A record's fields are in order of name. An empty list counts as an empty record, as a script cannot tell them
+  // apart.
+  [[nodiscard]] std::span<const FieldKey> keys() const;
+  [[nodiscard]] std::span<const Value> values() const {
+    require(isRecord() || (isList() && parts().empty()), "a record");
+    return parts();
+  }
+  /// A copy of both.
+  [[nodiscard]] std::vector<Field> fields() const;
 
   /// The field of that name; null if there is none, or if this is no record.
   [[nodiscard]] const Value* find(std::string_view name) const;
-  /// This record with one field added or replaced.
+  [[nodiscard]] const Value* find(FieldName name) const {
+    using Known = detail::NameInLayouts;
+    const std::uint8_t position = name.known_->positions[layout()].load(std::memory_order_relaxed);
+    if (position >= Known::first) [[likely]] {
+      return parts().data() + (position - Known::first);
+    }
+    return position == Known::absent ? nullptr : search(name);
+  }
+  /// This record with fields added or replaced.
   [[nodiscard]] Value with(std::string name, Value value) const;
+  [[nodiscard]] Value with(std::span<const FieldChange> changes) const;
+  [[nodiscard]] Value with(std::initializer_list<FieldChange> changes) const;
 
   /// True when both read the same in a trace: 1 equals 1.0, and nan equals nan.
-  friend bool operator==(const Value& left, const Value& right);
+  friend bool operator==(const Value& left, const Value& right) {
+    if (left.tag_ == tagOf(Kind::Integer) && right.tag_ == left.tag_) {
+      return left.data_.integer == right.data_.integer;
+    }
+    return left.equals(right);
+  }
 
 private:
-  struct Payload;
+  friend Value signalValue(std::span<const double> coefficients);
+  friend std::span<const Value> signalCoefficients(const Value& value);
+
+  /// The start of a block on the heap. A text follows it, or the parts of a list or a record.
+  struct alignas(std::int64_t) Payload {
+    /// Whether that was the last owner.
+    bool disown();
+
+    std::atomic<std::uint32_t> owners = 1;
+    /// As if nothing were shared.
+    std::uint32_t bytes = 0;
+  };
   union Data {
     std::int64_t integer;
     double real;
     Payload* shared;
   };
 
-  [[nodiscard]] bool isShared() const { return kind_ >= Kind::Text; }
-  void retain() const;
-  void release();
+  /// From its lowest byte: the kind, how deep payloads lie within the parts, two bytes of layout, and the number of
+  /// parts.
+  using Tag = std::uint64_t;
+  static constexpr Tag byteMask = 0xff;
+  static constexpr int depthShift = 8;
+  static constexpr int layoutShift = 16;
+  static constexpr int countShift = 32;
+  static constexpr Tag tagOf(Kind kind, Tag count = 0, Tag layout = detail::noLayout) {
+    return static_cast<Tag>(kind) | layout << layoutShift | count << countShift;
+  }
+
+  [[nodiscard]] bool isShared() const { return kind() >= Kind::Text; }
+  [[nodiscard]] Tag depth() const { return tag_ >> depthShift & byteMask; }
+  [[nodiscard]] detail::LayoutId layout() const { return static_cast<detail::LayoutId>(tag_ >> layoutShift); }
+  [[nodiscard]] std::span<Value> parts() const {
+    return {reinterpret_cast<Value*>(data_.shared + 1), static_cast<std::size_t>(tag_ >> countShift)};
+  }
+
+  void require(bool holds, const char* wanted) const {
+    if (!holds) [[unlikely]] {
+      throwWrongKind(wanted);
+    }
+  }
+  [[noreturn]] void throwWrongKind(const char* wanted) const;
+  [[nodiscard]] std::int64_t wholeReal() const;
+  [[nodiscard]] bool equals(const Value& other) const;
+  [[nodiscard]] const Value* search(FieldName name) const;
+  template <std::size_t Count> [[nodiscard]] Value withByLayout(std::span<const FieldChange, Count> changes) const;
+  [[nodiscard]] Value withBySearch(std::span<const FieldChange> changes) const;
+
+  /// A list or a record whose parts are still to be made, after which `measure` completes it.
+  static Value allocate(Kind kind, std::size_t count, detail::LayoutId layout);
+  void measure(std::size_t nameBytes);
+  static Value recordOf(std::vector<Field> fields, bool forBlock);
+  static void release(Payload* payload, Tag tag) noexcept;
+  static void destroy(Payload* payload, Tag tag) noexcept;
 
   Data data_{.integer = 0};
-  Kind kind_ = Kind::None;
+  Tag tag_ = 0;
 };
 
 struct Field {
   std::string name;
   Value value;
-  /// The name spells an integer key of a script's table, and becomes one again in the receiver.
+  /// As in FieldKey.
   bool integerKey = false;
 };
+
+struct FieldChange {
+  FieldName name;
+  Value value;
+};
+
+inline Value Value::with(std::initializer_list<FieldChange> changes) const { return with(std::span(changes)); }
+
+/// Unlike ==, it tells 1 from 1.0 at any depth, as a script can.
+bool identical(const Value& left, const Value& right);
+
+/// What `path` leads to, or no value. A step is a record's field, a list's item counted from 1, or "length".
+Value partOf(const Value& value, std::span<const std::string> path);
 
 /// The spelling of a trace cell: texts as they are, lists and records as JSON, nothing for no value.
 std::string toText(const Value& value);
@@ -107,8 +207,36 @@ std::string toJson(const Value& value);
 /// The continuous signal c0 + c1·τ + c2·τ² + …, where τ is the time since the message.
 Value signalValue(std::span<const double> coefficients);
 /// The coefficients of a `signal` record; empty for any other value.
-std::span<const Value> signalCoefficients(const Value& value);
+inline std::span<const Value> signalCoefficients(const Value& value) {
+  if (value.layout() != detail::signalLayout || !value.parts().front().isList()) {
+    return {};
+  }
+  const std::span<const Value> terms = value.parts().front().parts();
+  for (const Value& term : terms) {
+    if (!term.isNumber()) {
+      return {};
+    }
+  }
+  return terms;
+}
+
 /// A number, a boolean as 0 or 1, or a signal `elapsed` after its message. Empty for any other value.
-std::optional<double> levelOf(const Value& value, double elapsed = 0);
+inline std::optional<double> levelOf(const Value& value, double elapsed = 0) {
+  if (value.isNumber()) [[likely]] {
+    return value.number();
+  }
+  if (value.kind() == Value::Kind::Boolean) {
+    return value.boolean() ? 1 : 0;
+  }
+  const std::span<const Value> coefficients = signalCoefficients(value);
+  if (coefficients.empty()) {
+    return std::nullopt;
+  }
+  double level = 0;
+  for (std::size_t power = coefficients.size(); power > 0; --power) {
+    level = level * elapsed + coefficients[power - 1].number();
+  }
+  return level;
+}
 
 } // namespace devs

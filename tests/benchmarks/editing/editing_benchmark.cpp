@@ -47,13 +47,13 @@ void measureEditing(std::size_t count) {
   measure("save", [&] { text = model::writeModel(document.model()); });
   measure("read", [&] { model::readModel(text); });
   measure("check", [&] { model::checkModel(document.model(), *document.library()); });
-  measure("copy all", [&] { text = model::writeModel(*gui::copyItems(document.model(), "Main", all)); });
+  measure("copy all", [&] { text = model::writeModel(*copyItems(document.model(), "Main", all)); });
   measure("paste", [&] {
-    document.edit("Paste", [&](model::Model& draft) { gui::pasteItems(draft, "Main", model::readModel(text), {}); });
+    document.edit("Paste", [&](model::Model& draft) { pasteItems(draft, "Main", model::readModel(text), {}); });
   });
   measure("undo", [&] { document.undoStack().undo(); });
   all.resize(count / 2);
-  measure("group half", [&] { document.edit("Group", [&](model::Model& draft) { gui::group(draft, "Main", all); }); });
+  measure("group half", [&] { document.edit("Group", [&](model::Model& draft) { group(draft, "Main", all); }); });
   std::printf("\n");
 }
 

@@ -11,9 +11,12 @@
 #include <QApplication>
 #include <QDockWidget>
 #include <QEventLoop>
+#include <QUndoStack>
 
+#include <QElapsedTimer>
 #include <algorithm>
 #include <cstdio>
+#include <set>
 
 using namespace devs;
 using namespace devs::gui;
@@ -210,6 +213,54 @@ void measureLog(EventLog& log) {
   printTimes("a page of it", times);
 }
 
+void measureGrowingList(WindowFixture& window, EventLog& log) {
+  std::vector<double> times;
+  for (const double length : {1e4, 1e5}) {
+    window.openJson(test::readFile(test::sourcePath("tests/cases/strain/growing-list.devs.json")));
+    window.document().edit("Lengthen", [&](model::Model& model) {
+      model.simulation.until = length;
+      model.plots = {{.series = {{"/a.queue.length"}}}};
+    });
+    times.push_back(millisecondsOfMove(window.run(), &RunController::run) +
+                    millisecondsOf([&] { waitFor(log, &EventLog::changed, [&] { return log.isComplete(); }); }));
+    window.document().undoStack().setClean();
+  }
+  std::printf("a list that grows to 10,000, plotted and logged: %.2f s, and %.1f times that at ten times the size\n",
+              times[0] / 1e3, times[1] / times[0]);
+  expect(times[1] < 20 * times[0], "linear growth");
+}
+
+void measureLife(WindowFixture& window) {
+  constexpr int generations = 200;
+  window.openExample("life");
+  const double opening = millisecondsOf([&] {
+    window.document().edit("Enlarge", [&](model::Model& model) {
+      model.types.front().parameters.front().value = 300;
+      model.simulation.until = generations;
+    });
+    WindowFixture::settle();
+  });
+  idle(3000);
+  window.run().setPace({.kind = Pace::Kind::SecondsPerUnit, .rate = 0.025});
+  std::set<Ticks> shown;
+  QObject counter;
+  QElapsedTimer playing;
+  QObject::connect(&window.run(), &RunController::frameReady, &counter, [&](const Frame& frame) {
+    if (frame.cursor.time > 0 && shown.insert(frame.cursor.time).second && !playing.isValid()) {
+      playing.start();
+    }
+  });
+  const double seconds = millisecondsOfMove(window.run(), &RunController::run) / 1e3;
+  const double played = static_cast<double>(playing.elapsed()) / 1e3;
+  const double rate = static_cast<double>(shown.size()) / played;
+  std::printf(
+      "scripted Life, 300 x 300: the window waits %.0f ms; a run starts in %.1f s, and shows %.0f frames a second\n",
+      opening, seconds - played, rate);
+  expect(rate >= 20, "20 frames a second");
+  window.run().setPace({});
+  window.document().undoStack().setClean();
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -218,12 +269,15 @@ int main(int argc, char** argv) {
   const double scale = argc > 1 ? QString(argv[1]).toDouble() : 1;
   WindowFixture window;
   RunController& run = window.run();
+  measureLife(window);
   window.window().addDockWidget(Qt::BottomDockWidgetArea, window.find<QDockWidget>("log"));
   EventLog& log = window.find<LogPanel>()->log();
 
   window.document().reset(phold(2.5e6 * scale, false));
   measureThroughput(window, "phold, 1,000 atomics");
   measureLog(log);
+
+  measureGrowingList(window, log);
 
   window.openExample("mmc");
   window.document().edit("Lengthen", [&](model::Model& model) { model.simulation.until = 3e7 * scale; });

@@ -10,3 +10,6 @@ target_link_libraries(from_the_future PRIVATE devs::kernel)
 
 add_executable(embedded embedded.cpp)
 target_link_libraries(embedded PRIVATE devs::kernel)
+
+add_executable(live live.cpp)
+target_link_libraries(live PRIVATE devs::studio)

@@ -1,0 +1,1 @@
+devs_add_folder_library(editing PUBLIC devs_files devs_model)

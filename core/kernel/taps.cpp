@@ -1,0 +1,126 @@
+#include "taps.h"
+
+namespace devs::detail {
+
+void Taps::addForMessages(Tap tap, Endpoint start) {
+  MessageTap added{std::move(tap)};
+  if (added.path.size() == 1) {
+    added.field.emplace(added.path.front());
+  }
+  const ComponentRecord& component = topology_.record(start.component);
+  if (start.side == Side::Output && component.isAtomic() && !topology_.canChange) {
+    byOutput_.resize(topology_.outputCount);
+    byOutput_.at(component.firstOutput + start.port).push_back(std::move(added));
+  } else {
+    byEntry_[start].push_back(std::move(added));
+  }
+  ++count_;
+}
+
+void Taps::addForVariable(Tap tap, ComponentId atomic, int index, Value present) {
+  byAtomic_.resize(topology_.components.size());
+  byAtomic_.at(atomic).push_back({std::move(tap), index, std::move(present)});
+  ++count_;
+}
+
+void Taps::addForMembers(Tap tap, ComponentId atomic, int index) {
+  byAtomic_.resize(topology_.components.size());
+  forMembers_[atomic].push_back({std::move(tap), index});
+  ++count_;
+}
+
+void Taps::startFor(VariableTap tap, const Slot& member, ComponentId asked, Moment moment) {
+  tap.key = asked == member.caller.id ? tap.key : member.caller.id;
+  tap.last = read(tap, member);
+  tap.sink->onSample(tap.key, moment, tap.last);
+  byMember_[member.caller.id].push_back(std::move(tap));
+}
+
+void Taps::welcome(const Slot& member, Moment moment) {
+  for (const ComponentId asked : {member.caller.id, topology_.original(member.caller.id)}) {
+    if (const auto found = forMembers_.find(asked); found != forMembers_.end()) {
+      for (const VariableTap& tap : found->second) {
+        startFor(tap, member, asked, moment);
+      }
+    }
+  }
+}
+
+void Taps::welcomeToLatest(const Slot& member, ComponentId asked, Moment moment) {
+  startFor(forMembers_.at(asked).back(), member, asked, moment);
+}
+
+void Taps::dismiss(ComponentId member, Moment moment) {
+  if (const auto gone = byMember_.extract(member)) {
+    for (const VariableTap& tap : gone.mapped()) {
+      tap.sink->onSample(tap.key, moment, {});
+    }
+  }
+}
+
+void Taps::adopt(const SampleSink& owner, std::unique_ptr<SampleRelay> relay) {
+  relays_.emplace_back(&owner, std::move(relay));
+}
+
+void Taps::remove(const SampleSink& sink) {
+  const auto isOwned = [&](const auto& entry) { return entry.first == &sink; };
+  std::vector<const SampleSink*> sinks{&sink};
+  for (const auto& entry : relays_) {
+    if (isOwned(entry)) {
+      sinks.push_back(entry.second.get());
+    }
+  }
+  const auto isRemoved = [&](const Tap& tap) { return std::ranges::count(sinks, tap.sink) > 0; };
+  const auto removeFrom = [&](auto& taps) { count_ -= std::erase_if(taps, isRemoved); };
+  std::ranges::for_each(byOutput_, removeFrom);
+  std::ranges::for_each(byAtomic_, removeFrom);
+  for (auto& [entry, taps] : byEntry_) {
+    removeFrom(taps);
+  }
+  for (auto& [asked, taps] : forMembers_) {
+    removeFrom(taps);
+  }
+  for (auto& [member, taps] : byMember_) {
+    std::erase_if(taps, isRemoved);
+  }
+  std::erase_if(relays_, isOwned);
+}
+
+void Taps::sample(std::span<const MessageTap> taps, Moment moment, const Value& message) {
+  for (const MessageTap& tap : taps) {
+    if (tap.path.empty()) {
+      tap.sink->onSample(tap.key, moment, message);
+    } else if (const Value* field = tap.field ? message.find(*tap.field) : nullptr) {
+      tap.sink->onSample(tap.key, moment, *field);
+    } else {
+      tap.sink->onSample(tap.key, moment, partOf(message, tap.path));
+    }
+  }
+}
+
+void Taps::samplePassage(Endpoint port, Moment moment, const Value& message) const {
+  if (const auto found = byEntry_.find(port); found != byEntry_.end()) {
+    sample(found->second, moment, message);
+  }
+  if (topology_.isInMember(port.component)) {
+    samplePassage({topology_.original(port.component), port.side, port.port}, moment, message);
+  }
+}
+
+inline Value Taps::read(const VariableTap& tap, const Slot& slot) const {
+  return tap.path.empty() ? slot.behaviour->readVariable(slot.state(), topology_.resolution, tap.index)
+                          : slot.behaviour->readPart(slot.state(), topology_.resolution, tap.index, tap.path);
+}
+
+void Taps::sampleVariables(const Slot& slot, Moment moment) {
+  const ComponentId atomic = slot.caller.id;
+  for (VariableTap& tap : atomic < byAtomic_.size() ? byAtomic_[atomic] : byMember_.at(atomic)) {
+    Value value = read(tap, slot);
+    if (value != tap.last) {
+      tap.sink->onSample(tap.key, moment, value);
+      tap.last = std::move(value);
+    }
+  }
+}
+
+} // namespace devs::detail

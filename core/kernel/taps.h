@@ -1,0 +1,80 @@
+#pragma once
+
+#include "topology.h"
+
+#include <devs/observer.h>
+
+#include <map>
+
+namespace devs::detail {
+
+/// The ports and variables that are sampled, filed under where their values arise.
+class Taps {
+public:
+  struct Tap {
+    SampleSink* sink;
+    std::size_t key;
+    std::vector<std::string> path;
+  };
+
+  explicit Taps(const Topology& topology) : topology_(topology) {}
+
+  /// Unless the network can change, `start` is where a message starts.
+  void addForMessages(Tap tap, Endpoint start);
+  void addForVariable(Tap tap, ComponentId atomic, int index, Value present);
+  /// For a prototype, or a member that may be yet to come. Each member must be welcomed, also one that exists.
+  void addForMembers(Tap tap, ComponentId atomic, int index);
+  void welcome(const Slot& member, Moment moment);
+  void welcomeToLatest(const Slot& member, ComponentId asked, Moment moment);
+  void dismiss(ComponentId member, Moment moment);
+  void adopt(const SampleSink& owner, std::unique_ptr<SampleRelay> relay);
+  void remove(const SampleSink& sink);
+  void endRound(Moment moment) const {
+    for (const auto& [owner, relay] : relays_) {
+      relay->passOn(moment);
+    }
+  }
+
+  [[nodiscard]] bool any() const { return count_ > 0; }
+  /// `output` is numbered across the whole network.
+  [[nodiscard]] bool hears(std::uint32_t output) const {
+    return output < byOutput_.size() && !byOutput_[output].empty();
+  }
+  [[nodiscard]] bool watches(ComponentId atomic) const {
+    return atomic < byAtomic_.size() ? !byAtomic_[atomic].empty() : !byMember_.empty() && byMember_.contains(atomic);
+  }
+
+  /// Only for an output that it `hears`.
+  void sampleOutput(std::uint32_t output, Moment moment, const Value& message) const {
+    sample(byOutput_[output], moment, message);
+  }
+  void samplePassage(Endpoint port, Moment moment, const Value& message) const;
+  /// Only for an atomic that it `watches`.
+  void sampleVariables(const Slot& slot, Moment moment);
+
+private:
+  struct MessageTap : Tap {
+    /// If the path is one step.
+    std::optional<FieldName> field{};
+  };
+  struct VariableTap : Tap {
+    int index;
+    Value last{};
+  };
+
+  [[nodiscard]] Value read(const VariableTap& tap, const Slot& slot) const;
+  void startFor(VariableTap tap, const Slot& member, ComponentId asked, Moment moment);
+  static void sample(std::span<const MessageTap> taps, Moment moment, const Value& message);
+
+  const Topology& topology_;
+  std::size_t count_ = 0;
+  std::vector<std::vector<MessageTap>> byOutput_;
+  std::map<Endpoint, std::vector<MessageTap>> byEntry_;
+  std::vector<std::vector<VariableTap>> byAtomic_;
+  /// By the prototype or the member that was asked for; and by the member that exists.
+  std::unordered_map<ComponentId, std::vector<VariableTap>> forMembers_;
+  std::unordered_map<ComponentId, std::vector<VariableTap>> byMember_;
+  std::vector<std::pair<const SampleSink*, std::unique_ptr<SampleRelay>>> relays_;
+};
+
+} // namespace devs::detail

@@ -1,1 +1,0 @@
-devs_add_folder_library(editing PUBLIC devs_base devs_model)

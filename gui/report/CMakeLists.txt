@@ -1,0 +1,2 @@
+devs_add_folder_library(report PUBLIC devs_document devs_experiment devs_plots
+  PRIVATE devs_canvas devs_editing devs_experiment_panel devs_files devs_parameters devs_trace)

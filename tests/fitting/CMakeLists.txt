@@ -1,0 +1,2 @@
+devs_add_tests(devs_fitting devs_model devs_support)
+add_dependencies(fitting_test devs)

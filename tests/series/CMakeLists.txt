@@ -1,1 +1,0 @@
-devs_add_tests(devs_series)

@@ -1,0 +1,1 @@
+devs_add_tests(devs_session devs_support)

@@ -1,0 +1,193 @@
+#include "signal/parts.h"
+
+#include <QTest>
+
+#include <cmath>
+#include <numbers>
+
+using namespace devs;
+using namespace devs::test;
+
+namespace {
+
+Part typed(std::string text, std::vector<std::string> inputs = {}) {
+  std::string json = toJson(Value::record({{"equations", std::move(text)}}));
+  // Parts take a plain apostrophe for a quotation mark.
+  for (std::size_t at = json.find('\''); at != std::string::npos; at = json.find('\'')) {
+    json.replace(at, 1, "\\u0027");
+  }
+  return {"e", "Equations", json, std::move(inputs)};
+}
+
+} // namespace
+
+class EquationsTest : public QObject {
+  Q_OBJECT
+
+private Q_SLOTS:
+  void everySpellingGivesTheSameOscillator_data() {
+    QTest::addColumn<QString>("text");
+    for (const char* text :
+         {"x'' = -x\nx(0) = 1", "dx/dt = v\r\ndv/dt = -x # a spring\r\n\r\nx(0) = 1",
+          "v' = force / m; force = -k * x; x' = v; k = 2 * m / 2; parameter m = 3; x(0) = k / 3", "x = cos(t)",
+          "m = 1e-15; m * x'' + 0 * x' + m * x = 0; x(0) = 1; output x", "d2x/dt2 = −x**1; x(0) = 1",
+          "2 * dx/dt = -2 * sin(t); x(0) = 1", "cos(t) * 0 * x' + x' = -sin(t); x(0) = 1",
+          "x = x - (sin(t) * x - cos(t) * y); y = y - (cos(t) * x + sin(t) * y - 1)", "x' = -sin(t); x(0) = 1"}) {
+      QTest::newRow(text) << text;
+    }
+  }
+  void everySpellingGivesTheSameOscillator() {
+    QFETCH(QString, text);
+    QCOMPARE_LT(runParts({typed(text.toStdString())}, 10)["e.x"].errorFrom([](double t) { return std::cos(t); }, 10),
+                3e-4);
+  }
+
+  void unknownNamesAreInputs() {
+    Recorder run = runParts({clockRamp, typed("x' = u - x", {"u<t"})}, 10);
+    QCOMPARE_LT(run["e.x"].errorFrom([](double t) { return t - 1 + std::exp(-t); }, 10), 3e-4);
+  }
+
+  void aLinearLoopIsSolved() {
+    // Two resistors in series charge a capacitor: RC is 3.
+    Recorder run = runParts({typed("i = 1 - middle\nmiddle = v + 2 * i\nv' = i")}, 10);
+    QCOMPARE_LT(run["e.v"].errorFrom([](double t) { return 1 - std::exp(-t / 3); }, 10), 3e-4);
+  }
+
+  void robertsonsKineticsComeOutRight() {
+    Recorder text =
+        runParts({typed("a' = -0.04*a + 1e4*b*c\nb' = 0.04*a - 1e4*b*c - 3e7*b^2\nc' = 3e7*b^2\na(0) = 1")}, 4e5);
+    Recorder blocks = runParts({{"a", "Integrator", "{'method': 'LIQSS2', 'initial': 1}", {"in<da"}},
+                                {"b", "Integrator", "{'method': 'LIQSS2'}", {"in<db"}},
+                                {"c", "Integrator", "{'method': 'LIQSS2'}", {"in<dc"}},
+                                {"da", "Function", expression("-0.04*a + 1e4*b*c"), {"a<a", "b<b", "c<c"}},
+                                {"db", "Function", expression("0.04*a - 1e4*b*c - 3e7*b^2"), {"a<a", "b<b", "c<c"}},
+                                {"dc", "Function", expression("3e7*b^2"), {"b<b"}}},
+                               4e5);
+    // The reference values of the CVODE example.
+    for (const auto& [time, a, b] : {std::tuple(40.0, 0.7158271, 9.185535e-6), std::tuple(4e5, 4.938e-3, 1.985e-8)}) {
+      QCOMPARE_LT(std::abs(text["e.a"].at(time) / a - 1), 1e-3);
+      QCOMPARE_LT(std::abs(text["e.b"].at(time) / b - 1), 1e-3);
+      QCOMPARE_LT(std::abs(blocks["a.out"].at(time) / a - 1), 1e-3);
+      QCOMPARE_LT(std::abs(blocks["b.out"].at(time) / b - 1), 1e-3);
+    }
+    QCOMPARE_LT(text.variable("/e", "changes").integer(), 500);
+  }
+
+  void stiffnessBetweenTwoStatesCostsFewSteps() {
+    // The sum decays at a rate of 1, and the difference at 2e6 + 1.
+    Recorder run = runParts({typed("a' = 1e6 * (b - a) - a\nb' = 1e6 * (a - b) - b\na(0) = 2")}, 5);
+    QCOMPARE_LT(run["e.b"].errorFrom([](double t) { return std::exp(-t) - std::exp(-2'000'001 * t); }, 5), 3e-4);
+    QCOMPARE_LT(run.variable("/e", "changes").integer(), 300);
+  }
+
+  void aBallBouncesOnTime() {
+    Recorder run = runParts({typed("y' = v; v' = -9.8; y(0) = 1\nwhen y < 0: v = -v; emit hit = v")}, 5);
+    const std::vector<Wire::Sample>& hits = run["e.hit"].samples;
+    QCOMPARE(hits.size(), 6U);
+    QCOMPARE_LT(std::abs(hits[5].time - 11 * std::sqrt(2 / 9.8)), 1e-7);
+    QCOMPARE_LT(std::abs(hits[5].value.number() + std::sqrt(2 * 9.8)), 1e-6);
+  }
+
+  void theManualsBallLosesATenthOfItsSpeed() {
+    Recorder run = runParts(
+        {{"air", "Constant", "{'value': 0}"},
+         typed("g = 9.8\ny'' = -g - drag * y'\ny(0) = 1\nwhen y < 0: y' = -0.9 * y'; emit bounce", {"drag<air"})},
+        2);
+    QCOMPARE_LT(std::abs(run["e.bounce"].samples.at(1).time - 2.8 * std::sqrt(2 / 9.8)), 1e-7);
+  }
+
+  void aConditionSeesOnlySettledInputs() {
+    Recorder run = runParts({{"step", "Step"},
+                             {"same", "Gain", "{'gain': 2}", {"in<step"}},
+                             typed("n' = 0\nwhen abs(2 * a - b) > 0.5: n = n + 1", {"a<step", "b<same"})},
+                            5);
+    QCOMPARE(run["e.n"].at(5), 0.0);
+  }
+
+  void aNarrowPulseIsNotSteppedOver() {
+    Recorder run = runParts({typed("x' = if(abs(t - 700) < 0.001, 500, 0)")}, 1000);
+    QCOMPARE_LT(std::abs(run["e.x"].at(1000) - 1), 1e-5);
+  }
+
+  void itsOutputsCrossOncePerCrossing() {
+    Recorder run =
+        runParts({typed("x'' = -x; x(0) = 1"), {"zero", "Crossing", "{}", {"in<e.x"}}}, 200 * std::numbers::pi);
+    QCOMPARE(run["zero.rising"].samples.size(), 100U);
+    QCOMPARE(run["zero.falling"].samples.size(), 100U);
+  }
+
+  void aStateStopsAtALevelWhereverTheTickFalls() {
+    for (int index = 0; index < 200; ++index) {
+      const std::string start = toText(1 + 1.37e-6 * index);
+      Recorder run = runParts({typed("x' = if(x > 0, -1e5, 0); y' = x; x(0) = " + start)}, 1);
+      QCOMPARE_LT(std::abs(run["e.x"].at(1)), 3e-4);
+      QCOMPARE_LT(std::abs(run["e.y"].at(1)), 3e-4);
+    }
+  }
+
+  void hardCasesEndRight_data() {
+    QTest::addColumn<QString>("text");
+    QTest::addColumn<double>("until");
+    QTest::addColumn<double>("expected");
+    const auto row = [](const char* text, double until, double expected) {
+      QTest::newRow(text) << text << until << expected;
+    };
+    row("x' = if(t < 40, -x, x); x(0) = 1", 80, 1);
+    row("x' = x * (t - 30) / 10; x(0) = 1", 60, 1);
+    row("y' = -y; y(0) = 1; x(0) = 1; when y < 0: x = x + 1", 1000, 1);
+    row("v' = -1e-6 * sign(v); v(0) = 1e-6; x' = v", 3, 5e-7);
+    row("x'' = -9.8; x'(0) = -9.8; when x < 0: x' = -x'", 1, 4.9);
+    row("y' = 1; x(0) = 0; when y > 0: x = x + 1", 1, 1);
+    row("y' = 1; x(0) = 1; when y >= 0: x = x + 1", 1, 1);
+    row("q = 0.5 * sign(x - y) * sqrt(abs(x - y)); x' = -q / 2; y' = q / 1.5; x(0) = 1", 100, 2 / 3.5);
+    row("x' = -sign(x - y) * sqrt(abs(x - y)); y' = -x'; x(0) = 1001; y(0) = 1000", 100, 1000.5);
+  }
+  void hardCasesEndRight() {
+    QFETCH(QString, text);
+    QFETCH(double, until);
+    QFETCH(double, expected);
+    Recorder run = runParts({typed(text.toStdString())}, until);
+    QCOMPARE_LT(std::abs(run["e.x"].at(until) / expected - 1), 2e-3);
+    QCOMPARE_LT(run.simulator.counts().steps, 20'000U);
+  }
+
+  void aConditionWaitsForInputsThatChangeAtItsOwnInstant() {
+    Recorder run = runParts({{"step", "Step"},
+                             {"late", "Gain", "{'gain': 2}", {"in<step"}},
+                             typed("n(0) = 0\nwhen t >= 1 and u < 0.5: n = n + 1", {"u<late"})},
+                            5);
+    QCOMPARE(run["e.n"].at(5), 0.0);
+  }
+
+  void frictionSticks() {
+    Recorder run = runParts({typed("v' = 0.5 - sign(v); v(0) = 1")}, 5);
+    QCOMPARE_LT(run["e.v"].errorFrom([](double t) { return std::max(1 - t / 2, 0.0); }, 5), 3e-4);
+  }
+
+  void faultsAreNamed_data() {
+    QTest::addColumn<QString>("text");
+    QTest::addColumn<QString>("cause");
+    const auto row = [](const char* text, const char* cause) { QTest::newRow(text) << text << cause; };
+    row("x' = 1\ny' = (x", "line 2");
+    row("x' = 1\nx' = 2", "line 2");
+    row("x' = sinus(x)", "sinus");
+    row("x' = 1\ny(0) = 1", "line 2");
+    row("a = b * b + t\nb = sin(a)", "loop");
+    for (const char* text :
+         {"y'' = -9.8; y(0) = 1; when y < 0: y' = -0.03 * y'", "y'' = -9.8; y(0) = 1; when y < 0: y' = -1e-3 * y'"}) {
+      row(text, "ever faster");
+    }
+    row("x' = 1 / x", "no finite value");
+    row("x' = 1\nk = 2\nwhen x > 1: k = 3", "line 3");
+    row("y' = v; v' = -9.8; y(0) = 1\nwhen y < 0: v = -0.5 * v", "ever faster");
+  }
+  void faultsAreNamed() {
+    QFETCH(QString, text);
+    QFETCH(QString, cause);
+    const QString failure = failureOf({typed(text.toStdString())});
+    QVERIFY2(failure.contains(cause), qPrintable(failure));
+  }
+};
+
+QTEST_GUILESS_MAIN(EquationsTest)
+#include "equations_test.moc"

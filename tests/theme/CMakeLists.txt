@@ -1,0 +1,2 @@
+devs_needs_window()
+devs_add_tests(devs_theme)

@@ -11,6 +11,8 @@ endif()
 
 # No fused multiply-add: a result must not depend on what the optimiser chose to contract.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off)
+# -O3 gains a few percent at most, and lengthens the build.
+add_compile_options($<$<CONFIG:Release>:-O2> -fno-semantic-interposition)
 # Warnings are errors with the compiler and the Qt that CI uses. Those of newer ones must not stop a user's build.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13 AND Qt6_VERSION VERSION_LESS 6.5)
   set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
@@ -37,22 +39,35 @@ function(devs_folder_sources result)
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
-# For code that runs at every event.
-function(devs_optimise_for_events target)
-  target_compile_options(${target} PRIVATE -fno-plt -fno-semantic-interposition)
-  # An event is many small functions. Vector loads of what was just stored as scalars stall the processor.
-  target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:--param=max-inline-insns-auto=100;--param=max-inline-insns-single=300;--param=inline-unit-growth=80;--param=large-function-insns=8000;-fno-tree-vectorize>")
-  get_target_property(type ${target} TYPE)
-  if(NOT type STREQUAL STATIC_LIBRARY)
-    set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
+# Compiles the headers that nearly every source reads, once for the targets of this folder and of those below.
+function(devs_share_headers name)
+  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+  add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  set_target_properties(${name} PROPERTIES AUTOMOC OFF)
+  target_precompile_headers(${name} PRIVATE <algorithm> <array> <atomic> <chrono> <cmath> <deque> <filesystem>
+    <functional> <map> <memory> <optional> <ranges> <set> <span> <string> <unordered_map> <variant> <vector> ${ARGN})
+  set(DEVS_SHARED_HEADERS ${name} PARENT_SCOPE)
+endfunction()
+
+function(devs_compile_quickly target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${DEVS_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 16)
+  if(DEVS_SHARED_HEADERS)
+    target_precompile_headers(${target} REUSE_FROM ${DEVS_SHARED_HEADERS})
   endif()
+endfunction()
+
+# For code that runs at every event. It is one unit, so that calls between its files can be inlined.
+function(devs_optimise_for_events target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  # Vector loads of what was just stored as scalars stall the processor.
+  target_compile_options(${target} PRIVATE -fno-plt -fno-tree-vectorize)
 endfunction()
 
 # Makes the current folder the static library devs_<name>, which is included as "<name>/header.h".
 function(devs_add_folder_library name)
   devs_folder_sources(sources)
   add_library(devs_${name} STATIC ${sources})
-  set_target_properties(devs_${name} PROPERTIES UNITY_BUILD ${DEVS_UNITY_BUILD})
+  devs_compile_quickly(devs_${name})
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH parent)
   target_include_directories(devs_${name} PUBLIC ${parent})
   target_link_libraries(devs_${name} ${ARGN})
@@ -65,7 +80,6 @@ function(devs_add_plugin name)
   target_link_libraries(plugin_${name} PRIVATE devs::kernel)
   set_target_properties(plugin_${name} PROPERTIES
     OUTPUT_NAME ${name}
-    UNITY_BUILD ${DEVS_UNITY_BUILD}
     PREFIX ""
     CXX_VISIBILITY_PRESET hidden
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${DEVS_PLUGIN_DIR}

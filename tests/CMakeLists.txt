@@ -1,5 +1,11 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 set(CMAKE_AUTOMOC ON)
+add_compile_options(-O0)
+
+# <QTest> itself is left out, as it differs with the modules that a test links.
+devs_share_headers(test_headers <random> <QCborValue> <QCoreApplication> <QDateTime> <QDir> <QJsonDocument> <QMetaEnum>
+  <QProcess> <QRegularExpression> <QTemporaryDir> <QUrl> <QUuid> <QVariant> <QAbstractItemModel> <QCborArray> <QCborMap>)
+target_link_libraries(test_headers PRIVATE Qt6::Core)
 
 # Leaves the rest of the current folder out of a build with no window.
 macro(devs_needs_window)
@@ -15,7 +21,7 @@ function(devs_add_tests)
     cmake_path(GET source STEM name)
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE Qt6::Test ${ARGN})
-    target_compile_options(${name} PRIVATE -O0)
+    target_precompile_headers(${name} REUSE_FROM test_headers)
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
     add_dependencies(${name} devs_plugins)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)

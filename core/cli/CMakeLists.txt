@@ -1,5 +1,7 @@
 devs_folder_sources(sources)
 add_executable(devs ${sources})
+set_target_properties(devs PROPERTIES UNITY_BUILD ${DEVS_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(devs PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(devs PRIVATE devs_editing devs_experiment devs_files devs_fitting devs_model devs_powerdevs devs_trace Qt6::Core)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS DEVS_VERSION="${PROJECT_VERSION}")
 add_dependencies(devs devs_plugins)

@@ -6,7 +6,7 @@
 namespace devs::cli {
 namespace {
 
-std::atomic<bool> interrupted = false;
+std::atomic<bool> wasInterrupted = false;
 
 } // namespace
 
@@ -20,11 +20,11 @@ void warn(const std::string& path, std::string_view remark) { printError(path + 
 const std::atomic<bool>& interruption() {
   for (const int number : {SIGINT, SIGTERM}) {
     std::signal(number, [](int caught) {
-      interrupted = true;
+      wasInterrupted = true;
       std::signal(caught, SIG_DFL);
     });
   }
-  return interrupted;
+  return wasInterrupted;
 }
 
 } // namespace devs::cli

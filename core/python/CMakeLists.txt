@@ -18,6 +18,7 @@ target_link_libraries(python_module PRIVATE devs_experiment devs_live devs_power
 set_target_properties(python_module PROPERTIES
   OUTPUT_NAME _native
   UNITY_BUILD ${DEVS_UNITY_BUILD}
+  UNITY_BUILD_BATCH_SIZE 0
   CXX_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY ${package}
   INSTALL_RPATH "$ORIGIN/lib")

@@ -2,6 +2,7 @@
 function(devs_add_benchmark name)
   add_executable(${name}_benchmark ${name}/${name}_benchmark.cpp)
   target_link_libraries(${name}_benchmark PRIVATE ${ARGN})
+  target_compile_options(${name}_benchmark PRIVATE -O1)
   add_dependencies(${name}_benchmark devs)
   set_target_properties(${name}_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
 endfunction()

@@ -102,13 +102,10 @@ experiment::Design designOf(const Arguments& call, experiment::Task task, const 
     if (call.has("precision")) {
       design.precision = experiment::readPrecision(call.text("precision"));
     }
-    const std::optional<double> savedWarmup = design.setup.warmup;
-    design.setup = call.runSetup(model.simulation.calendar());
-    design.setup.warmup = design.setup.warmup ? design.setup.warmup : savedWarmup;
-    std::erase_if(design.sweeps, [&](const experiment::Sweep& sweep) {
-      return !call.has("sweep") &&
-             std::ranges::count(design.setup.build.overrides, sweep.name, &model::Parameter::name) > 0;
-    });
+    design.runWith(call.runSetup(model.simulation.calendar()));
+    if (!call.has("sweep")) {
+      design.dropSweepsThatAreSet();
+    }
     design.check();
     return design;
   } catch (const std::invalid_argument& error) {

@@ -3,6 +3,7 @@
 #include "cli/console.h"
 #include "cli/loading.h"
 #include "cli/output.h"
+#include "experiment/misspelt_responses.h"
 #include "script/stuck.h"
 #include "trace/csv_trace.h"
 #include "trace/job_log.h"
@@ -185,7 +186,9 @@ PreparedRun prepareCalledFor(const Arguments& call, const Library& library) {
   const model::Model model = loadModel(call.modelPath());
   RunSetup setup = call.runSetup(model.simulation.calendar());
   setup.replication = call.wholeNumber("replication").value_or(0);
-  return prepareLoaded(call.modelPath(), model, library, setup, call.text("input"));
+  PreparedRun run = prepareLoaded(call.modelPath(), model, library, setup, call.text("input"));
+  experiment::validateAggregates(model, setup, run, call.texts("watch"));
+  return run;
 }
 
 double takeSeconds(QElapsedTimer& timer) {

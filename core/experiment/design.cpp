@@ -71,6 +71,19 @@ Design Design::of(const model::Experiment& saved, Task task) {
   return design;
 }
 
+void Design::runWith(RunSetup given) {
+  if (!given.warmup) {
+    given.warmup = setup.warmup;
+  }
+  setup = std::move(given);
+}
+
+void Design::dropSweepsThatAreSet() {
+  std::erase_if(sweeps, [this](const Sweep& sweep) {
+    return std::ranges::count(setup.build.overrides, sweep.name, &model::Parameter::name) > 0;
+  });
+}
+
 void putInWaves(std::span<Run> runs) {
   // Each wave builds every scenario again, so they are few: they end at 4, 16, 64 and so on.
   std::ranges::stable_sort(runs, {}, [](const Run& run) { return (std::bit_width(run.replication / 4) + 1) / 2; });

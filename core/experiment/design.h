@@ -31,6 +31,10 @@ struct Design {
 
   /// The set-up saved with a model. Throws std::invalid_argument.
   static Design of(const model::Experiment& saved, Task task = Task::Compare);
+  /// Replaces `setup`, but keeps its warm-up unless one is given.
+  void runWith(RunSetup given);
+  /// What `setup` sets is then no longer swept.
+  void dropSweepsThatAreSet();
   /// Throws std::invalid_argument for what is wrong whatever the model is.
   void check() const;
   /// The same for all but the responses.

@@ -214,4 +214,19 @@ void validateResponseNames(const model::Model& model, const Design& design, cons
   }
 }
 
+void validateAggregates(const model::Model& model, const RunSetup& setup, const PreparedRun& run,
+                        std::span<const std::string> addresses) {
+  Design design{.setup = setup};
+  std::vector<trace::Response> responses;
+  for (const std::string& text : addresses) {
+    if (const auto address = model::Address::parse(text); address && !address->aggregate.empty()) {
+      design.responses.push_back(text);
+      responses.push_back({trace::resolveProbe(*run.network, text), {}});
+    }
+  }
+  if (!responses.empty()) {
+    validateResponseNames(model, design, run, responses);
+  }
+}
+
 } // namespace devs::experiment

@@ -12,4 +12,8 @@ namespace devs::experiment {
 void validateResponseNames(const model::Model& model, const Design& design, const PreparedRun& run,
                            std::span<const trace::Response> responses);
 
+/// The same for those of a table's addresses that combine members, where a misspelt name would give a sum of 0.
+void validateAggregates(const model::Model& model, const RunSetup& setup, const PreparedRun& run,
+                        std::span<const std::string> addresses);
+
 } // namespace devs::experiment

@@ -5,6 +5,13 @@ namespace devs {
 const Network& Environment::network() const { return *engine_->network_; }
 
 Ticks Environment::duration(double units) const {
+  const Ticks plain = resolution_.plainTicks(units);
+  const bool isDone =
+      engine_->options_.limitsRounding ? engine_->rounding_.addIfLong(component(), units, plain) : plain >= 0;
+  return isDone ? plain : durationWithCare(units);
+}
+
+[[gnu::noinline]] Ticks Environment::durationWithCare(double units) const {
   const Ticks ticks = resolution_.ticks(units);
   if (engine_->options_.limitsRounding && units > 0 && ticks < tooFar) {
     engine_->rounding_.add(engine_->topology_.original(component()), units, ticks, resolution_);

@@ -98,9 +98,14 @@ private:
   };
   [[nodiscard]] Scan scanDeadlines() const;
   void takeDue(Ticks time, const Scan& scan);
+  void runRound(bool mayHandOver);
+  void runLoneRounds(Ticks limit, const std::atomic<bool>& pause);
+  void finishInBags(SlotOffset due);
+  void countEmptyRound();
   void passEmptyRound();
   void judgeRounding() const;
   void prefetchDeliveries();
+  void fire(Slot& slot);
   void fire();
   void admitInputs();
   void deliver();
@@ -111,7 +116,7 @@ private:
   void receive();
   void deliverInBags();
   [[nodiscard]] bool areDirect(std::span<const Route> routes) const;
-  bool handOver();
+  bool handOver(std::optional<SlotOffset> due);
   void closeRound(std::int64_t transitions);
   void finishInternal(SlotOffset offset, Slot& slot);
   void runExternal(SlotOffset offset, Slot& slot, const Bag& bag);
@@ -146,7 +151,7 @@ private:
   [[nodiscard]] bool isWatched() const;
   void orderMessages();
   void sampleRound();
-  void sampleHandOver(const Emission& message, std::span<const Route> routes);
+  void sampleHandOver(const Emission& message, std::optional<SlotOffset> due, std::span<const Route> routes);
   void sampleMessage(const Emission& message);
   void sampleVariables(SlotOffset offset);
   void describeRound();

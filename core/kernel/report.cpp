@@ -92,10 +92,11 @@ void Engine::sampleRound() {
   reconfigured_.clear();
 }
 
-[[gnu::flatten]] void Engine::sampleHandOver(const Emission& message, std::span<const Route> routes) {
+[[gnu::flatten]] void Engine::sampleHandOver(const Emission& message, std::optional<SlotOffset> due,
+                                             std::span<const Route> routes) {
   sampleMessage(message);
-  if (!active_.empty()) {
-    sampleVariables(active_.front());
+  if (due) {
+    sampleVariables(*due);
   }
   for (const Route route : routes) {
     sampleVariables(route.slot);

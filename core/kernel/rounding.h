@@ -11,18 +11,25 @@ namespace devs::detail {
 /// For each atomic, how far rounding to ticks has changed the sum of its durations.
 class Rounding {
 public:
-  [[gnu::always_inline]] void add(ComponentId atomic, double asked, Ticks ticks, const Resolution& resolution) {
-    if (atomic >= sums_.size()) [[unlikely]] {
+  /// Most durations are so long that rounding them is far within the tolerance. Returns false if it needs `add`.
+  bool addIfLong(ComponentId atomic, double asked, Ticks ticks) {
+    constexpr Ticks longDuration = 100'000;
+    if (ticks < longDuration || distortedCount_ > 0 || atomic >= sums_.size()) [[unlikely]] {
+      return false;
+    }
+    ++sums_[atomic].count;
+    sums_[atomic].asked += asked;
+    return true;
+  }
+  void add(ComponentId atomic, double asked, Ticks ticks, const Resolution& resolution) {
+    if (atomic >= sums_.size()) {
       sums_.resize(atomic + 1);
+    }
+    if (addIfLong(atomic, asked, ticks)) {
+      return;
     }
     Sums& sums = sums_[atomic];
     ++sums.count;
-    // Rounding one as long as this is far within the tolerance.
-    constexpr Ticks longDuration = 100'000;
-    if (ticks >= longDuration && distortedCount_ == 0) [[likely]] {
-      sums.asked += asked;
-      return;
-    }
     distortedCount_ -= sums.isDistorted() ? 1 : 0;
     sums.asked += asked;
     sums.error += resolution.units(ticks) - asked;

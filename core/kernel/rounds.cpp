@@ -139,16 +139,19 @@ void Engine::wakeSettled() {
   return true;
 }
 
+[[gnu::always_inline]] inline void Engine::fire(Slot& slot) {
+  slot.imminent = true;
+  context_.caller_ = &slot.caller;
+  if (slot.confluence == Confluence::InternalFirst) [[likely]] {
+    slot.behaviour->outputThenInternal(slot.state(), context_);
+  } else {
+    slot.behaviour->output(slot.state(), context_);
+  }
+}
+
 [[gnu::always_inline]] inline void Engine::fire() {
   for (const SlotOffset offset : active_) {
-    Slot& slot = arena_[offset];
-    slot.imminent = true;
-    context_.caller_ = &slot.caller;
-    if (slot.confluence == Confluence::InternalFirst) [[likely]] {
-      slot.behaviour->outputThenInternal(slot.state(), context_);
-    } else {
-      slot.behaviour->output(slot.state(), context_);
-    }
+    fire(arena_[offset]);
   }
   context_.caller_ = nullptr;
 }
@@ -352,9 +355,9 @@ void Engine::scheduleFirst(SlotOffset offset) {
 }
 
 /// Most rounds have one message and no ties, and need no bags. For any other this does nothing, and returns false.
-[[gnu::always_inline]] inline bool Engine::handOver() {
-  if (context_.outbox_.size() != 1 || active_.size() > 1 || nextInputTime_ == now().time ||
-      now().round >= firstNotedRound_) {
+/// `due` is the only atomic that has fired, if any has. The round has no input from outside.
+[[gnu::always_inline]] inline bool Engine::handOver(std::optional<SlotOffset> due) {
+  if (context_.outbox_.size() != 1) {
     return false;
   }
   const std::span<const Route> routes = topology_.routes[context_.outbox_.back().output];
@@ -364,10 +367,10 @@ void Engine::scheduleFirst(SlotOffset offset) {
   const Emission message = std::move(context_.outbox_.back());
   context_.outbox_.pop_back();
   context_.skipped_ = 0;
-  if (!active_.empty()) {
-    Slot& slot = arena_[active_.front()];
+  if (due) {
+    Slot& slot = arena_[*due];
     context_.caller_ = &slot.caller;
-    finishInternal(active_.front(), slot);
+    finishInternal(*due, slot);
   }
   for (const Route route : routes) {
     Slot& slot = arena_[route.slot];
@@ -378,7 +381,7 @@ void Engine::scheduleFirst(SlotOffset offset) {
   context_.caller_ = nullptr;
   closeRound(std::ssize(routes) + 1);
   if (taps_.any()) {
-    sampleHandOver(message, routes);
+    sampleHandOver(message, due, routes);
   }
   return true;
 }
@@ -427,16 +430,67 @@ void Engine::scheduleFirst(SlotOffset offset) {
   report();
 }
 
+inline void Engine::countEmptyRound() {
+  context_.skipped_ = 0;
+  ++context_.moment_.round;
+  if (rounding_.anyDistorted()) [[unlikely]] {
+    judgeRounding();
+  }
+}
+
 /// Counts the next round without running it, if it has only skipped messages to deliver.
 inline void Engine::passEmptyRound() {
-  if (imminent_.empty() && context_.outbox_.empty() && nextInputTime_ != now().time &&
+  if (context_.skipped_ > 0 && imminent_.empty() && context_.outbox_.empty() && nextInputTime_ != now().time &&
       now().round < options_.maxRounds) {
-    context_.skipped_ = 0;
-    ++context_.moment_.round;
-    if (rounding_.anyDistorted()) [[unlikely]] {
-      judgeRounding();
+    countEmptyRound();
+  }
+}
+
+[[gnu::always_inline]] inline void Engine::runRound(bool mayHandOver) {
+  if (!mayHandOver) {
+    waitingMessages_ = context_.outbox_.size();
+  }
+  if (!mayHandOver && changes_) [[unlikely]] {
+    runChangingRound();
+    return;
+  }
+  fire();
+  const bool isSimple =
+      mayHandOver && active_.size() <= 1 && nextInputTime_ != now().time && now().round < firstNotedRound_;
+  if (!isSimple || !handOver(active_.empty() ? std::nullopt : std::optional(active_.front()))) {
+    deliverInBags();
+  }
+}
+
+/// In a small network, most steps are one round that one atomic begins. This runs those that come next, up to the
+/// first that is not so. It leaves the rest of that step, and all that is rare, to the general loop.
+[[gnu::noinline]] void Engine::runLoneRounds(Ticks limit, const std::atomic<bool>& pause) {
+  limit = std::min(limit, nextInputTime_ - 1);
+  while (!stopped_ && !pause.load(std::memory_order_relaxed)) {
+    const Scan scan = scanDeadlines();
+    if (scan.earliest > limit || scan.first != scan.last) {
+      return;
+    }
+    context_.moment_ = {scan.earliest, 1};
+    ++counts_.steps;
+    fire(arena_[scan.first]);
+    if (!handOver(scan.first)) {
+      finishInBags(scan.first);
+    }
+    if (!imminent_.empty() || !context_.outbox_.empty() || !settling_.empty()) {
+      return;
+    }
+    if (context_.skipped_ > 0) {
+      countEmptyRound();
     }
   }
+}
+
+[[gnu::noinline]] void Engine::finishInBags(SlotOffset due) {
+  context_.caller_ = nullptr;
+  active_.clear();
+  active_.push_back(due);
+  deliverInBags();
 }
 
 bool Engine::advance(Extent extent, Ticks limit, const std::atomic<bool>* pause) {
@@ -447,21 +501,15 @@ bool Engine::advance(Extent extent, Ticks limit, const std::atomic<bool>* pause)
   const bool maySkip = extent != Extent::Round && subscriptions_.empty() && !changes_;
   context_.mostSkipped_ = maySkip ? mostSkippedInARound : 0;
   const bool mayHandOver = subscriptions_.empty() && options_.maxMessages >= 2 && !changes_;
+  const bool looksForLoneRounds = extent == Extent::Run && mayHandOver && !scanned_.empty() && firstNotedRound_ > 1;
+  static constexpr std::atomic<bool> neverPaused = false;
   bool ranRound = false;
   try {
     while (!failed_ && beginRound(limit)) {
-      if (!mayHandOver) {
-        waitingMessages_ = context_.outbox_.size();
-      }
-      if (!mayHandOver && changes_) [[unlikely]] {
-        runChangingRound();
-      } else {
-        fire();
-        if (!mayHandOver || !handOver()) {
-          deliverInBags();
-        }
-      }
-      if (context_.skipped_ > 0) {
+      runRound(mayHandOver);
+      passEmptyRound();
+      if (looksForLoneRounds && now().round <= 2 && !inStep()) {
+        runLoneRounds(limit, pause != nullptr ? *pause : neverPaused);
         passEmptyRound();
       }
       ranRound = true;

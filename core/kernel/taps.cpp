@@ -17,9 +17,10 @@ void Taps::addForMessages(Tap tap, Endpoint start) {
   ++count_;
 }
 
-void Taps::addForVariable(Tap tap, ComponentId atomic, int index, Value present) {
+void Taps::addForVariable(Tap tap, ComponentId atomic, int index, Behaviour& behaviour, Value present) {
+  const VariableReader* reader = tap.path.empty() ? behaviour.readerOf(index) : nullptr;
   byAtomic_.resize(topology_.components.size());
-  byAtomic_.at(atomic).push_back({std::move(tap), index, std::move(present)});
+  byAtomic_.at(atomic).push_back({std::move(tap), index, std::move(present), reader});
   ++count_;
 }
 
@@ -108,6 +109,9 @@ void Taps::samplePassage(Endpoint port, Moment moment, const Value& message) con
 }
 
 inline Value Taps::read(const VariableTap& tap, const Slot& slot) const {
+  if (tap.reader != nullptr) [[likely]] {
+    return (*tap.reader)(slot.state(), topology_.resolution);
+  }
   return tap.path.empty() ? slot.behaviour->readVariable(slot.state(), topology_.resolution, tap.index)
                           : slot.behaviour->readPart(slot.state(), topology_.resolution, tap.index, tap.path);
 }

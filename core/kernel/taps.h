@@ -21,7 +21,7 @@ public:
 
   /// Unless the network can change, `start` is where a message starts.
   void addForMessages(Tap tap, Endpoint start);
-  void addForVariable(Tap tap, ComponentId atomic, int index, Value present);
+  void addForVariable(Tap tap, ComponentId atomic, int index, Behaviour& behaviour, Value present);
   /// For a prototype, or a member that may be yet to come. Each member must be welcomed, also one that exists.
   void addForMembers(Tap tap, ComponentId atomic, int index);
   void welcome(const Slot& member, Moment moment);
@@ -60,6 +60,8 @@ private:
   struct VariableTap : Tap {
     int index;
     Value last{};
+    /// If the whole variable is wanted, and its behaviour has one.
+    const VariableReader* reader = nullptr;
   };
 
   [[nodiscard]] Value read(const VariableTap& tap, const Slot& slot) const;

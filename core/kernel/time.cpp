@@ -90,6 +90,17 @@ std::optional<Resolution> Resolution::of(double tick) {
   return std::nullopt;
 }
 
+Ticks Resolution::ticksWithCare(double duration) const {
+  if (const double scaled = duration * perUnit_; scaled >= 0 && scaled < 0x1p52) {
+    const auto whole = static_cast<Ticks>(scaled);
+    const Ticks nearest = whole + (scaled - static_cast<double>(whole) > 0.5 ? 1 : 0);
+    if (units(nearest) == duration) {
+      return nearest;
+    }
+  }
+  return ticksByDigits(duration);
+}
+
 Ticks Resolution::ticksByDigits(double duration) const {
   if (std::isnan(duration)) {
     throw std::domain_error("a duration is not a number (nan)");

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <memory>
 #include <stdexcept>
 
@@ -189,51 +190,58 @@ std::span<const FieldKey> Value::keys() const {
   return field;
 }
 
+inline void Value::copyBitsTo(Value* place) const {
+  std::memcpy(static_cast<void*>(place), static_cast<const void*>(this), sizeof(Value));
+}
+
+[[gnu::noinline]] void Value::ownParts(std::size_t nameBytes) {
+  for (const Value& part : parts()) {
+    if (part.isShared()) {
+      part.data_.shared->owners.fetch_add(1, std::memory_order_relaxed);
+    }
+  }
+  measure(nameBytes);
+}
+
 template <std::size_t Count>
 [[gnu::flatten, gnu::noinline]] Value Value::withByLayout(std::span<const FieldChange, Count> changes) const {
   LayoutId wider = layout();
+  bool holdsPayloads = depth() > 0;
 #pragma GCC unroll 2
   for (const FieldChange& change : changes) {
     wider = change.name.known_->widened[wider].load(std::memory_order_acquire);
+    holdsPayloads |= change.value.isShared();
   }
   const auto positionOf = [wider](const FieldChange& change) {
     return change.name.known_->positions[wider].load(std::memory_order_relaxed) - Known::first;
   };
-  std::uint32_t changed = 0;
-  std::uint32_t replaced = 0;
-  bool holdsPayloads = depth() > 0;
+  std::uint32_t added = 0;
 #pragma GCC unroll 2
   for (const FieldChange& change : changes) {
     const int position = positionOf(change);
     const std::uint8_t before = change.name.known_->positions[layout()].load(std::memory_order_relaxed);
-    if (position < 0 || before == Known::unknown || (changed >> position & 1) != 0) [[unlikely]] {
+    if (position < 0 || before == Known::unknown) [[unlikely]] {
       return withBySearch(changes);
     }
-    changed |= 1U << position;
-    replaced |= before != Known::absent ? 1U << position : 0;
-    holdsPayloads = holdsPayloads || change.value.isShared();
+    added |= before == Known::absent ? 1U << position : 0;
   }
 
   const detail::Layout& target = detail::layoutOf(wider);
   Value record = allocate(Kind::Record, target.keys.size(), wider);
   Value* const fields = record.parts().data();
-  const auto bytes = static_cast<std::uint32_t>(target.keys.size() * sizeof(Value) + target.nameBytes);
-  record.data_.shared->bytes = bytes;
-  // The old fields keep their order, around the new ones.
-  std::uint64_t oldPositions = ~std::uint64_t{changed & ~replaced};
+  record.data_.shared->bytes = static_cast<std::uint32_t>(target.keys.size() * sizeof(Value) + target.nameBytes);
+  // The old fields keep their order, around the new ones. All are copied as plain bits, and owned once they are final.
+  std::uint32_t oldPositions = ~added;
   for (const Value& old : parts()) {
-    const int position = std::countr_zero(oldPositions);
+    old.copyBitsTo(fields + std::countr_zero(oldPositions));
     oldPositions &= oldPositions - 1;
-    if ((replaced >> position & 1) == 0) {
-      std::construct_at(fields + position, old);
-    }
   }
 #pragma GCC unroll 2
   for (const FieldChange& change : changes) {
-    std::construct_at(fields + positionOf(change), change.value);
+    change.value.copyBitsTo(fields + positionOf(change));
   }
   if (holdsPayloads) {
-    record.measure(target.nameBytes);
+    record.ownParts(target.nameBytes);
   }
   return record;
 }

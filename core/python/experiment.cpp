@@ -33,12 +33,8 @@ experiment::Design designFor(const Request& request, const py::dict& options) {
     saved.scenarios.clear();
   }
   experiment::Design design = experiment::Design::of(saved);
-  const std::optional<double> savedWarmup = design.setup.warmup;
-  design.setup = request.setup;
-  design.setup.warmup = design.setup.warmup ? design.setup.warmup : savedWarmup;
-  std::erase_if(design.sweeps, [&](const experiment::Sweep& sweep) {
-    return std::ranges::count(design.setup.build.overrides, sweep.name, &model::Parameter::name) > 0;
-  });
+  design.runWith(request.setup);
+  design.dropSweepsThatAreSet();
   for (const auto& [name, given] : isSwept ? py::dict(options["sweep"]) : py::dict()) {
     const Value values = fromPython(given);
     if (!values.isList() || values.items().empty()) {

@@ -1,3 +1,4 @@
+#include "experiment/misspelt_responses.h"
 #include "live/poller.h"
 #include "python/request.h"
 #include "trace/csv_trace.h"
@@ -22,11 +23,13 @@ Ticks intervalOf(const py::dict& options, const Resolution& resolution) {
 } // namespace
 
 py::dict runModel(const py::dict& source, const py::dict& options) {
-  const PreparedRun run = Request(source, options).prepare();
+  const Request request(source, options);
+  const PreparedRun run = request.prepare();
   const Network& network = *run.network;
   run.validateWarmup();
   Tables tables;
   const auto watched = options["watch"].cast<std::vector<std::string>>();
+  experiment::validateAggregates(*request.model, request.setup, run, watched);
   std::optional<trace::WideTable> table;
   std::optional<trace::CsvTrace> events;
   trace::RowObserver rows([&](const trace::Row& row) { events->write(row); });

@@ -10,8 +10,17 @@
 namespace devs::trace {
 namespace {
 
-bool mayBeVariable(const AtomicType* type, const std::string& name) {
-  return type != nullptr && (type->info().hasOpenState || std::ranges::count(type->info().variables, name) > 0);
+bool mayBeVariable(const Network& network, ComponentId component, const std::string& name) {
+  const AtomicType* type = network.type(component);
+  if (type == nullptr) {
+    return false;
+  }
+  const TypeInfo& info = type->info();
+  if (info.hasOpenState || std::ranges::count(info.variables, name) > 0) {
+    return true;
+  }
+  return info.moreVariables != nullptr &&
+         std::ranges::count(info.moreVariables(network.parameters(component)), name) > 0;
 }
 
 std::string namesOnOffer(const Network& network, ComponentId component) {
@@ -104,8 +113,10 @@ Probe resolveProbeOf(const Network& network, ComponentId component, std::string_
     probe.port = network.findPort(component, Side::Input, probe.name);
   }
   // A block often shows a live parameter as a variable of the same name, and that is what users mean.
-  const bool isVariable = (source.empty() || source == "state") && mayBeVariable(network.type(component), probe.name);
-  if (isVariable && probe.port && probe.port->side == Side::Parameter) {
+  const bool isOpenToState =
+      (source.empty() || source == "state") && (!probe.port || probe.port->side == Side::Parameter);
+  const bool isVariable = isOpenToState && mayBeVariable(network, component, probe.name);
+  if (isVariable) {
     probe.port.reset();
   }
   if (!probe.port && !isVariable) {

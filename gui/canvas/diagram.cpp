@@ -31,11 +31,16 @@ std::size_t lettersIn(std::string_view utf8) {
 
 double roundedUp(double length) { return std::ceil(length / gridStep) * gridStep; }
 
-std::string summaryOf(const model::Component& component) {
+bool holdsLines(const model::Parameter& parameter, const Face& face) {
+  const auto spec = std::ranges::find(face.parameters, parameter.name, &ParameterSpec::name);
+  return spec != face.parameters.end() && spec->meaning == Meaning::Lines && parameter.value.isList();
+}
+
+std::string summaryOf(const model::Component& component, const Face& face) {
   constexpr std::size_t lineLength = 26;
   std::string summary;
   for (const model::Parameter& parameter : component.parameters) {
-    if (parameter.name == "equations" && parameter.value.isList() && !parameter.value.items().empty()) {
+    if (holdsLines(parameter, face) && !parameter.value.items().empty()) {
       const std::span<const Value> lines = parameter.value.items();
       return lines.size() == 1 ? toText(lines[0]) : toText(lines[0]) + '\n' + toText(lines[1]);
     }
@@ -54,7 +59,7 @@ Node unsizedNode(const model::Component& component, const Face& face) {
             .kind = face.kind,
             .name = component.name,
             .type = component.type,
-            .summary = summaryOf(component),
+            .summary = summaryOf(component, face),
             .size = component.isArray() && face.shape.sizes.empty() ? "?" : face.shape.format(),
             .isPopulation = component.dynamic,
             .icon = face.icon,

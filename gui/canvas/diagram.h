@@ -131,6 +131,7 @@ struct Face {
   const std::string* icon = nullptr;
   std::vector<std::string> inputMarks{};
   ArrayShape shape{};
+  std::span<const ParameterSpec> parameters{};
 };
 using FaceOf = std::function<Face(const model::Component&)>;
 

@@ -73,7 +73,8 @@ Face faceOf(const Document& document, const model::Type& owner, const model::Com
           .liveParameters = std::move(outline.liveParameters),
           .icon = outline.native ? &outline.native->info().icon : ownIcon,
           .inputMarks = std::move(outline.inputMarks),
-          .shape = document.shapeOf(component)};
+          .shape = document.shapeOf(component),
+          .parameters = outline.native ? outline.native->info().parameters : std::span<const ParameterSpec>()};
 }
 
 Diagram diagramOf(const Document& document, const model::Type& type) {

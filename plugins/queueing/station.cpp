@@ -107,8 +107,11 @@ template <class ServerKind> double StationWith<ServerKind>::vacancies() const {
 }
 
 template <class ServerKind> std::size_t StationWith<ServerKind>::surplus() const {
+  if (line_.newcomers().empty()) {
+    return 0;
+  }
   const auto newcomers = static_cast<double>(line_.newcomers().size());
-  return newcomers == 0 ? 0 : static_cast<std::size_t>(std::clamp(newcomers - vacancies(), 0.0, newcomers));
+  return static_cast<std::size_t>(std::clamp(newcomers - vacancies(), 0.0, newcomers));
 }
 
 template <class ServerKind> double StationWith<ServerKind>::room() const {
@@ -390,6 +393,18 @@ template class StationWith<Servers>;
 template class StationWith<StaffedServers>;
 
 Station::Station(const Setup& setup) : kind_(kindFor(setup)) {}
+
+Ticks Station::ta(const Environment& environment) const {
+  return either(*this, [&](const auto& station) { return station.ta(environment); });
+}
+
+void Station::internal(Context& context) {
+  either(*this, [&](auto& station) { station.internal(context); });
+}
+
+void Station::external(Context& context, Ticks elapsed, const Bag& bag) {
+  either(*this, [&](auto& station) { station.external(context, elapsed, bag); });
+}
 
 Station::Kinds Station::kindFor(const Setup& setup) {
   const bool wasPlanned = planOf(setup.environment).role.has_value();

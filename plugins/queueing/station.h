@@ -21,9 +21,9 @@ public:
 
   explicit StationWith(const Setup& setup);
 
-  [[nodiscard, gnu::flatten]] Ticks ta(const Environment& environment) const;
-  [[gnu::flatten]] void internal(Context& context);
-  [[gnu::flatten]] void external(Context& context, Ticks elapsed, const Bag& bag);
+  [[nodiscard]] Ticks ta(const Environment& environment) const;
+  void internal(Context& context);
+  void external(Context& context, Ticks elapsed, const Bag& bag);
   [[nodiscard]] std::size_t bytes() const { return line_.bytes(); }
   [[nodiscard]] Value contents() const;
 
@@ -98,6 +98,9 @@ class Station {
     if (auto* plain = std::get_if<0>(&self.kind_)) [[likely]] {
       return action(*plain);
     }
+    return asStaffed(self, action);
+  }
+  template <class Self, class Action> [[gnu::noinline]] static auto asStaffed(Self& self, Action action) {
     return action(*std::get_if<1>(&self.kind_));
   }
 
@@ -106,15 +109,9 @@ public:
   static void check(const Parameters& parameters);
   explicit Station(const Setup& setup);
 
-  [[nodiscard]] Ticks ta(const Environment& environment) const {
-    return either(*this, [&](const auto& station) { return station.ta(environment); });
-  }
-  void internal(Context& context) {
-    either(*this, [&](auto& station) { station.internal(context); });
-  }
-  void external(Context& context, Ticks elapsed, const Bag& bag) {
-    either(*this, [&](auto& station) { station.external(context, elapsed, bag); });
-  }
+  [[nodiscard, gnu::flatten]] Ticks ta(const Environment& environment) const;
+  [[gnu::flatten]] void internal(Context& context);
+  [[gnu::flatten]] void external(Context& context, Ticks elapsed, const Bag& bag);
   [[nodiscard]] std::size_t bytes() const {
     return either(*this, [](const auto& station) { return station.bytes(); });
   }

@@ -20,11 +20,17 @@ public:
     describeSignalBlock(block);
     block.holdsOutputs = true;
     block.review = remarkOnStiffness;
-    block.hasOpenState = true;
+    block.moreVariables = variablesOf;
     block.sendsEvents = [](const Parameters& parameters, std::string_view output) {
       return std::ranges::count(System(parameters["equations"].text()).variables, output, &System::Variable::name) == 0;
     };
     block.show("changes", &Equations::changes);
+  }
+  static std::vector<std::string> variablesOf(const Parameters& parameters) {
+    const System system(parameters["equations"].text());
+    std::vector<std::string> names;
+    std::ranges::transform(system.variables, std::back_inserter(names), &System::Variable::name);
+    return names;
   }
   static Ports ports(const Parameters& parameters) {
     requireFinite(parameters);

@@ -66,7 +66,7 @@ public:
       step(context);
       corrections_ = correctionsLeft;
     }
-    schedule(context);
+    schedule(context, gap(context));
   }
 
   [[gnu::flatten]] void external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
@@ -82,13 +82,15 @@ public:
       if (context.now() == q_.since) {
         takeFeedback(context);
       }
-      if (order_ > 1 && !implicit_ && context.now() != q_.since && overshootsAt(context, 1)) {
-        // The input has jumped, and the next tick is too late to follow it.
-        step(context);
-      }
     }
-    schedule(context);
-    if (order_ > 1 && implicit_ && corrections_ > 0 && overshootsAt(context, 1)) [[unlikely]] {
+    Piece error = gap(context);
+    if (order_ > 1 && !implicit_ && context.now() != q_.since && overshootsInATick(context, error)) [[unlikely]] {
+      // The input has jumped, and the next tick is too late to follow it.
+      step(context);
+      error = gap(context);
+    }
+    schedule(context, error);
+    if (order_ > 1 && implicit_ && corrections_ > 0 && overshootsInATick(context, error)) [[unlikely]] {
       // An implicit step cannot be corrected as an explicit one is, so it must not follow what holds for no time.
       wakeAt(settledStage(lastStage));
     }
@@ -161,19 +163,23 @@ private:
     throw std::overflow_error("its state is no longer finite: the system is unstable");
   }
 
-  /// Whether the state, `ticks` from now, is further outside its band than waiting for a tick may take it.
-  [[nodiscard]] bool overshootsAt(const Context& context, Ticks ticks) const {
-    const Piece gap = x_.polynomial() - q_.now(context);
-    const double error = ticks == 0 ? gap.c[0] : gap.at(context.resolution().tick() * static_cast<double>(ticks));
+  /// From the output to the state.
+  [[nodiscard]] Piece gap(const Context& context) const { return x_.polynomial() - q_.now(context); }
+
+  /// Whether such a gap is further outside the band than waiting for a tick may take it.
+  [[nodiscard]] bool overshoots(double error) const {
     const double overshoot = std::max(error - above_, below_ - error);
     return overshoot > 0 && overshoot > quantum_.limit(x_.polynomial().c[0]);
+  }
+  [[nodiscard]] bool overshootsInATick(const Context& context, const Piece& error) const {
+    return overshoots(error.at(context.resolution().tick()));
   }
 
   /// Looks at how the output that is about to be replaced has fared.
   void reviewStep(const Context& context) {
     const Piece& x = x_.polynomial();
-    const Piece error = x - q_.now(context);
-    if (overshootsAt(context, 0)) {
+    const Piece error = gap(context);
+    if (overshoots(error.c[0])) {
       const double limit = quantum_.limit(x.c[0]);
       const Piece lastTick = error.shifted(-context.resolution().tick());
       const Piece growth = lastTick - lastTick.resized(1);
@@ -212,7 +218,7 @@ private:
   void sendOutput(Context& context, double error, double bound) {
     constexpr double promisedShare = 0.9;
     if (!plan().readers.empty() && order_ > 1) {
-      const double lifetime = timeBetween(x_.polynomial() - q_.now(context), below_, above_);
+      const double lifetime = timeBetween(gap(context), below_, above_);
       promised_ = later(context.now(), context.resolution().ticks(promisedShare * lifetime));
     }
     emitSignal(context, plan(), q_.now(context), {error, bound, order_ > 1 ? promised_ : never});
@@ -333,15 +339,15 @@ private:
     if (std::abs(jump_) > smallestTellingJump * (above_ - below_)) {
       feedback_ = (x_.polynomial().c[1] - slopeBeforeJump_) / jump_;
     }
-    const bool isNeeded = !hasStepped_ || (order_ > 1 && !implicit_ && overshootsAt(context, 1));
+    const bool isNeeded = !hasStepped_ || (order_ > 1 && !implicit_ && overshootsInATick(context, gap(context)));
     if (corrections_ > 0 && isNeeded && x_.polynomial().resized(order_) != q_.polynomial) {
       --corrections_;
       publish(context, x_.polynomial().resized(order_));
     }
   }
 
-  void schedule(Context& context) {
-    Ticks due = instantAfter(context, timeBetween(x_.polynomial() - q_.now(context), below_, above_));
+  void schedule(Context& context, const Piece& error) {
+    Ticks due = instantAfter(context, timeBetween(error, below_, above_));
     if (isLimited_) [[unlikely]] {
       due = std::min(due, nextAtLimit(context));
     }

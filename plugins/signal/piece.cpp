@@ -37,7 +37,7 @@ double roughCubeRoot(double number) {
 double cubicRoot(const Piece& cubic, double level, double side, double low, double high, double guess) {
   constexpr int mostIterations = 200;
   // The error after a step is about the cube of that step.
-  constexpr double lastStep = 1e-6;
+  constexpr double lastStep = 5e-4;
   const auto& c = cubic.c;
   double root = guess;
   for (int iteration = 0; iteration < mostIterations; ++iteration) {

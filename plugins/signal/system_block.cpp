@@ -156,7 +156,7 @@ void SystemBlock::watchForStiffness(const Context& context) {
   jump_ = {context.now(), first->node, terms[0] - sent_[index]->now(context).c[0], terms[1]};
 }
 
-[[gnu::flatten]] void SystemBlock::internal(Context& context) {
+void SystemBlock::internal(Context& context) {
   if (undefined_ != nullptr) {
     rejectUndefined(context);
   }

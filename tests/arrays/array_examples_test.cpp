@@ -47,6 +47,11 @@ private Q_SLOTS:
     QCOMPARE(lastValueOf(exampleNamed("life"), "sum(/cell.value)", {"--set", "size=560", "--until", "1103"}), 116);
   }
 
+  void aMisspeltNameIsNotSummedToZero() {
+    const QString refusal = refusalOf(exampleNamed("life"), {"--watch", "sum(/cell.valeu)", "--table", "-"});
+    QVERIFY2(refusal.contains("no variable 'valeu'; did you mean 'value'?"), qPrintable(refusal));
+  }
+
   void eachTreeIgnitesAtItsDistance() {
     const QRegularExpression ignition(R"((\d+),\d+,/tree\[(\d+)\]\[(\d+)\],state,value,burning)");
     int trees = 0;

@@ -122,6 +122,24 @@ private Q_SLOTS:
     QVERIFY(copiedInStep > 50);
   }
 
+  /// With few wires, most rounds take the kernel's short paths, which an observer turns off.
+  void aBareRunEndsAsAnObservedOne() {
+    for (unsigned seed = 0; seed < 1000; ++seed) {
+      RandomNetwork random(seed);
+      random.wires.resize(random.wires.size() / (1 + seed % 4));
+      Simulator observed = simulatorOf(random);
+      Simulator bare = observed;
+      finish(observed);
+      bare.run(seed % 16);
+      QVERIFY(bare.now().time <= seed % 16 && bare.nextTime() > seed % 16);
+      bare.run();
+      QVERIFY2(bare.counts() == observed.counts() && bare.now() == observed.now(), qPrintable(QString::number(seed)));
+      for (const ComponentId atomic : bare.atomics()) {
+        QVERIFY(bare.variable(atomic, 0) == observed.variable(atomic, 0));
+      }
+    }
+  }
+
   void observingAndSteppingChangeNothing() {
     for (unsigned seed = 0; seed < 100; ++seed) {
       Simulator observed = simulatorOf(RandomNetwork(seed));

@@ -1,4 +1,5 @@
 #include "signal/parts.h"
+#include "support/paths.h"
 
 #include <QTest>
 
@@ -162,6 +163,17 @@ private Q_SLOTS:
   void frictionSticks() {
     Recorder run = runParts({typed("v' = 0.5 - sign(v); v(0) = 1")}, 5);
     QCOMPARE_LT(run["e.v"].errorFrom([](double t) { return std::max(1 - t / 2, 0.0); }, 5), 3e-4);
+  }
+
+  void aVariableThatItLacksIsRefused() {
+    const auto watching = [](const char* address) {
+      return runDevs({"run", sourcePath("resources/examples/van-der-pol.devs.json"), "--until", "0", "--watch", address,
+                      "--table", "-"});
+    };
+    QCOMPARE(watching("state:/text.x").out.split('\n').at(1), "0,2");
+    const Outcome misspelt = watching("/text.xx");
+    QCOMPARE(misspelt.status, 1);
+    QVERIFY2(misspelt.err.contains("no port or state variable 'xx'"), misspelt.err);
   }
 
   void faultsAreNamed_data() {

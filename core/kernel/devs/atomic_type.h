@@ -4,6 +4,7 @@
 
 #include <any>
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <memory>
 #include <stdexcept>
@@ -95,6 +96,8 @@ struct TypeInfo {
   std::vector<Field> (*parametersFromFile)(const Value& file) = nullptr;
   /// Bytes of one atomic's state, which is aligned as std::max_align_t is.
   std::size_t stateSize = 0;
+  /// The state variables that its parameters add to `variables`.
+  std::vector<std::string> (*moreVariables)(const Parameters& parameters) = nullptr;
 };
 
 /// A top-level state variable. The name lives as long as the simulator that gave it.
@@ -116,6 +119,9 @@ public:
 private:
   int line_;
 };
+
+/// Reads one variable from the state of an atomic.
+using VariableReader = std::function<Value(const void* state, const Resolution& resolution)>;
 
 /// The functions of one type in one simulator. Each `state` is storage that `construct` or `copy` filled.
 class Behaviour {
@@ -158,6 +164,8 @@ public:
   virtual std::size_t bytes(const void* /*state*/) { return 0; }
   /// What is too large to trace, such as the jobs in a line. No value if there is nothing more to show.
   virtual Value contents(const void* /*state*/, const Resolution& /*resolution*/) { return {}; }
+  /// Does as `readVariable` with one dispatch less, and lives as long as the type. Null if there is none.
+  virtual const VariableReader* readerOf(int /*index*/) { return nullptr; }
 };
 
 /// Whatever the behaviours of one simulator share, such as a memory budget. It outlives them.

@@ -23,19 +23,20 @@ namespace devs {
 ///     static Ports ports(const Parameters&);   // when ports follow parameters
 ///     static void check(const Parameters&);    // throws ParameterError
 template <class T> struct Block : TypeInfo {
-  using Reader = std::function<Value(const T&, const Resolution&)>;
-
   Ports ports{};
-  std::vector<Reader> readers{};
+  std::vector<VariableReader> readers{};
 
   /// Shows a state variable. `read` is a member, or a function of the atomic and optionally the resolution.
   template <class Read> void show(std::string variable, Read read) {
     variables.push_back(std::move(variable));
-    if constexpr (std::is_invocable_v<Read, const T&>) {
-      readers.emplace_back([read](const T& atomic, const Resolution&) { return Value(std::invoke(read, atomic)); });
-    } else {
-      readers.emplace_back(read);
-    }
+    readers.emplace_back([read](const void* state, [[maybe_unused]] const Resolution& resolution) mutable -> Value {
+      const T& atomic = *std::launder(static_cast<const T*>(state));
+      if constexpr (std::is_invocable_v<Read, const T&>) {
+        return Value(std::invoke(read, atomic));
+      } else {
+        return std::invoke(read, atomic, resolution);
+      }
+    });
   }
 
   /// Shows a count of ticks in the model's units of time.
@@ -116,7 +117,7 @@ public:
   void readState(const void* state, const Resolution& resolution, std::vector<Variable>& into,
                  Detail /*detail*/) override {
     for (std::size_t index = 0; index < block_.readers.size(); ++index) {
-      if (Value value = block_.readers[index](self(state), resolution); !value.isNone()) {
+      if (Value value = block_.readers[index](state, resolution); !value.isNone()) {
         into.push_back({block_.variables[index], std::move(value)});
       }
     }
@@ -126,8 +127,9 @@ public:
     return found == block_.variables.end() ? -1 : static_cast<int>(found - block_.variables.begin());
   }
   Value readVariable(const void* state, const Resolution& resolution, int index) override {
-    return block_.readers.at(static_cast<std::size_t>(index))(self(state), resolution);
+    return (*readerOf(index))(state, resolution);
   }
+  const VariableReader* readerOf(int index) override { return &block_.readers.at(static_cast<std::size_t>(index)); }
   std::size_t bytes(const void* state) override {
     // Any other member of that name is the block's own affair.
     if constexpr (requires {

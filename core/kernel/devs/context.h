@@ -61,6 +61,7 @@ private:
   friend class Output;
   friend class Context;
   Environment() = default;
+  [[nodiscard]] Ticks durationWithCare(double units) const;
 
   const detail::Caller* caller_ = nullptr;
   detail::Engine* engine_ = nullptr;

@@ -55,17 +55,21 @@ public:
   /// The nearest tick, halves up, reading `duration` as the decimal that a user would have typed.
   /// Throws std::domain_error if it is not a number, or is negative once rounded.
   [[nodiscard]] Ticks ticks(double duration) const {
+    const Ticks plain = plainTicks(duration);
+    return plain >= 0 ? plain : ticksWithCare(duration);
+  }
+  /// The same if a product settles it, as it nearly always does. Otherwise -1.
+  [[nodiscard]] Ticks plainTicks(double duration) const {
     const double scaled = duration * perUnit_;
     if (scaled >= 0 && scaled < 0x1p52) [[likely]] {
       // The product is off by two roundings at most, which matters only this close to a half.
       const auto whole = static_cast<Ticks>(scaled);
       const double pastHalf = scaled - static_cast<double>(whole) - 0.5;
-      const Ticks nearest = whole + (pastHalf > 0 ? 1 : 0);
-      if (std::abs(pastHalf) > scaled * 0x1p-51 || units(nearest) == duration) [[likely]] {
-        return nearest;
+      if (std::abs(pastHalf) > scaled * 0x1p-51) [[likely]] {
+        return whole + (pastHalf > 0 ? 1 : 0);
       }
     }
-    return ticksByDigits(duration);
+    return -1;
   }
   /// The first tick at or after `duration`, for crossings that must not fire early. Throws as `ticks` does.
   [[nodiscard]] Ticks ticksRoundedUp(double duration) const {
@@ -88,6 +92,7 @@ public:
   friend bool operator==(const Resolution&, const Resolution&) = default;
 
 private:
+  [[nodiscard]] Ticks ticksWithCare(double duration) const;
   [[nodiscard]] Ticks ticksByDigits(double duration) const;
   [[nodiscard]] double largeUnits(Ticks ticks) const;
 

@@ -170,6 +170,9 @@ private:
   /// A list or a record whose parts are still to be made, after which `measure` completes it.
   static Value allocate(Kind kind, std::size_t count, detail::LayoutId layout);
   void measure(std::size_t nameBytes);
+  /// Such a copy owns nothing until its holder calls `ownParts`, which also measures.
+  void copyBitsTo(Value* place) const;
+  void ownParts(std::size_t nameBytes);
   static Value recordOf(std::vector<Field> fields, bool forBlock);
   static void release(Payload* payload, Tag tag) noexcept;
   static void destroy(Payload* payload, Tag tag) noexcept;

@@ -61,6 +61,8 @@ function(devs_optimise_for_events target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   # Vector loads of what was just stored as scalars stall the processor.
   target_compile_options(${target} PRIVATE -fno-plt -fno-tree-vectorize)
+  # An event is many small functions.
+  target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:--param=max-inline-insns-auto=60;--param=max-inline-insns-single=300;--param=inline-unit-growth=150;--param=large-function-insns=8000>")
 endfunction()
 
 # Makes the current folder the static library devs_<name>, which is included as "<name>/header.h".

@@ -8,9 +8,6 @@ file(GLOB public_headers CONFIGURE_DEPENDS devs/*.h)
 target_sources(devs_kernel PUBLIC FILE_SET HEADERS FILES ${public_headers})
 target_compile_features(devs_kernel PUBLIC cxx_std_20)
 devs_optimise_for_events(devs_kernel)
-# A round is many small functions.
-target_compile_options(devs_kernel PRIVATE
-  "$<$<CXX_COMPILER_ID:GNU>:--param=max-inline-insns-single=300;--param=large-function-insns=8000>")
 target_link_libraries(devs_kernel PRIVATE $<BUILD_INTERFACE:Boost::headers>)
 set_target_properties(devs_kernel PROPERTIES EXPORT_NAME kernel SOVERSION 2)
 

@@ -508,7 +508,7 @@ bool Engine::advance(Extent extent, Ticks limit, const std::atomic<bool>* pause)
     while (!failed_ && beginRound(limit)) {
       runRound(mayHandOver);
       passEmptyRound();
-      if (looksForLoneRounds && now().round <= 2 && !inStep()) {
+      if (looksForLoneRounds && !inStep()) {
         runLoneRounds(limit, pause != nullptr ? *pause : neverPaused);
         passEmptyRound();
       }

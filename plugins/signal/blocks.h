@@ -69,7 +69,7 @@ protected:
   using Timed::Timed;
 
   /// Throws std::overflow_error unless the signal is finite.
-  [[gnu::always_inline]] void send(Context& context, const Piece& signal, const Accuracy& accuracy = {}) {
+  void send(Context& context, const Piece& signal, const Accuracy& accuracy = {}) {
     if (!signal.isFinite()) {
       throwNotFinite();
     }

@@ -11,14 +11,19 @@ namespace devs::qss {
   throw std::invalid_argument("input '" + port + "' takes " + std::string(wanted) + ", not " + toJson(message.value));
 }
 
-[[gnu::noinline]] double Curve::booleanLevel(const Environment& environment, const Message& message) {
-  if (!signalCoefficients(message.value).empty()) {
-    reject(environment, message, "signals of up to " + std::to_string(mostTermsOnAWire) + " coefficients");
+[[gnu::noinline]] void Curve::readAnyOther(const Environment& environment, const Message& message) {
+  if (message.value.kind() == Value::Kind::Boolean) {
+    polynomial = Piece(message.value.boolean() ? 1.0 : 0.0);
+    return;
   }
-  if (message.value.kind() != Value::Kind::Boolean) {
+  const std::span<const Value> terms = signalCoefficients(message.value);
+  if (terms.empty()) {
     reject(environment, message, "a number or a signal");
   }
-  return message.value.boolean() ? 1 : 0;
+  if (terms.size() > mostTermsOnAWire) {
+    reject(environment, message, "signals of up to " + std::to_string(mostTermsOnAWire) + " coefficients");
+  }
+  polynomial = Piece::generate(terms.size(), [&](std::size_t k) { return k < terms.size() ? terms[k].number() : 0; });
 }
 
 bool Curve::receive(const Environment& environment, const Bag& bag, PortIndex port) {

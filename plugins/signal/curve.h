@@ -7,19 +7,16 @@
 
 namespace devs::qss {
 
+inline const FieldName signalField("signal");
+
 /// A polynomial and the instant that its τ counts from. It is always shifted from there, so errors do not add up.
 struct Curve {
   /// Takes up a message: a number, a boolean or a signal. Throws std::invalid_argument for any other.
   [[gnu::always_inline]] void receive(const Environment& environment, const Message& message) {
     if (message.value.isNumber()) {
       polynomial = Piece(message.value.number());
-    } else if (const auto terms = signalCoefficients(message.value);
-               !terms.empty() && terms.size() <= mostTermsOnAWire) {
-      polynomial = Piece::generate(terms.size(), [&](std::size_t k) {
-        return k < std::min(terms.size(), mostTermsOnAWire) ? terms[k].number() : 0;
-      });
-    } else {
-      polynomial = Piece(booleanLevel(environment, message));
+    } else if (!readReals(message.value)) [[unlikely]] {
+      readAnyOther(environment, message);
     }
     if (!polynomial.isFinite()) {
       reject(environment, message, "finite numbers");
@@ -42,8 +39,26 @@ struct Curve {
   }
 
   static constexpr std::size_t mostTermsOnAWire = 4;
-  /// Throws for any other message.
-  static double booleanLevel(const Environment& environment, const Message& message);
+  /// Reads a signal as blocks send it, with reals for terms. Returns false for any other value.
+  bool readReals(const Value& value) {
+    const Value* signal = value.find(signalField);
+    if (signal == nullptr || !signal->isList() || value.values().size() != 1) {
+      return false;
+    }
+    const std::span<const Value> terms = signal->items();
+    polynomial.c = {};
+    polynomial.size = 0;
+#pragma GCC unroll 4
+    for (std::size_t k = 0; k < mostTermsOnAWire; ++k) {
+      if (k == terms.size() || terms[k].kind() != Value::Kind::Real) {
+        break;
+      }
+      polynomial.c[k] = terms[k].number();
+      polynomial.size = k + 1;
+    }
+    return polynomial.size == terms.size() && !terms.empty();
+  }
+  void readAnyOther(const Environment& environment, const Message& message);
   [[noreturn]] static void reject(const Environment& environment, const Message& message, std::string_view wanted);
 
   Piece polynomial{};

@@ -10,8 +10,7 @@ namespace devs::qss {
 /// Emits a signal on an output, after telling the plan's readers how accurate it is.
 void emitWithAccuracy(Context& context, const Plan& plan, Value signal, const Accuracy& accuracy, PortIndex output = 0);
 /// The same, for a plan that may have no readers.
-[[gnu::always_inline]] inline void emitSignal(Context& context, const Plan& plan, const Piece& signal,
-                                              const Accuracy& accuracy) {
+inline void emitSignal(Context& context, const Plan& plan, const Piece& signal, const Accuracy& accuracy) {
   if (plan.readers.empty()) {
     context.emitLazily(0, [&] { return toValue(signal); });
   } else {

@@ -52,8 +52,9 @@ struct Piece {
   }
   [[nodiscard]] bool isConstant() const { return c[1] == 0 && c[2] == 0 && c[3] == 0 && c[4] == 0; }
   [[nodiscard]] bool isFinite() const {
-    // Zero times a number is a number unless that was not finite.
-    return size == 1 ? std::isfinite(c[0]) : !std::isnan((0 * c[0] + 0 * c[1]) + (0 * c[2] + 0 * c[3]) + 0 * c[4]);
+    // The sum nearly always settles it.
+    return std::isfinite(size == 1 ? c[0] : (c[0] + c[1]) + (c[2] + c[3]) + c[4]) ||
+           !std::isnan(0 * c[0] + 0 * c[1] + 0 * c[2] + 0 * c[3] + 0 * c[4]);
   }
 
   /// `size` terms, from a function of their positions that gives zero beyond those.

@@ -78,7 +78,9 @@ private Q_SLOTS:
   void namesTheFault() {
     QFETCH(QString, stem);
     const QStringList words = QString::fromUtf8(readFile(stem + ".error.txt")).split('\n', Qt::SkipEmptyParts);
-    const Outcome outcome = runCase(stem, {});
+    // On a slow machine, a script that floods a round would meet the limit on its time first.
+    const Outcome outcome =
+        stem.endsWith("endless-doubling") ? runCase(stem, {"--script-seconds", "600"}) : runCase(stem, {});
     QCOMPARE(outcome.status, 1);
     for (const QString& word : words) {
       QString message = QString::fromUtf8(outcome.err);

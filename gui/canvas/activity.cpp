@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace devs::gui::canvas {
 namespace {
@@ -240,7 +241,7 @@ std::vector<Activity::Token> Activity::tokens(double now) const {
 }
 
 std::vector<Activity::Flash> Activity::flashes(double now) const {
-  std::unordered_map<const Node*, Flash> latest;
+  std::map<Id, Flash> latest;
   for (const Scene& scene : scenes_) {
     for (const auto& [component, kind] : scene.round.transitions) {
       // A receiver flashes as its messages arrive.
@@ -248,13 +249,13 @@ std::vector<Activity::Flash> Activity::flashes(double now) const {
       const double strength =
           lingers(scene) ? 1 : std::min(1.0, (scene.start + scene.duration + flashSeconds - now) / flashSeconds);
       if (const Node* node = nodeNamed(component); node && now >= start && strength > 0) {
-        latest[node] = {node, kind, strength};
+        latest[node->id] = {node, kind, strength};
       }
     }
   }
   std::vector<Flash> flashes;
   flashes.reserve(latest.size());
-  for (const auto& [node, flash] : latest) {
+  for (const auto& [id, flash] : latest) {
     flashes.push_back(flash);
   }
   return flashes;

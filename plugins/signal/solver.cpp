@@ -139,7 +139,7 @@ double Solver::confirm(double duration, double tick) {
   for (const Tape::Branch& branch : system_->tape.branches()) {
     trial_[branch.level] = nodes_[branch.level];
   }
-  for (; duration > tick; duration /= 2) {
+  while (duration > tick) {
     for (const System::State& state : system_->states) {
       trial_[state.node][0] = valueAfter(nodes_[state.node], duration);
     }
@@ -157,6 +157,7 @@ double Solver::confirm(double duration, double tick) {
     if (holds) {
       break;
     }
+    duration /= 2;
   }
   return duration;
 }

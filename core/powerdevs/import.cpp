@@ -5,6 +5,7 @@
 #include "model/address.h"
 #include "powerdevs/counterparts.h"
 #include "powerdevs/nets.h"
+#include "powerdevs/spacing.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -235,6 +236,7 @@ private:
       }
     }
     addWires(system, nodes, path, type);
+    makeRoomForWires(type);
     return result_.model.types.emplace_back(std::move(type));
   }
 

@@ -34,7 +34,9 @@ private Q_SLOTS:
     QCOMPARE(model.plots.at(0).title, "Answer");
     QCOMPARE(model.plots.at(0).series.at(0).address, "/A_lag.x");
     QVERIFY(model.findType("A_lag")->components.at(0).flipped);
-    QCOMPARE(model.findType("A_lag")->components.at(0).position->x, 160);
+    // The file has them 160 apart, which leaves no room for a wire.
+    const std::vector<model::Component>& inside = model.findType("A_lag")->components;
+    QCOMPARE(inside.at(0).position->x - inside.at(1).position->x, 220);
     for (const double k : {4.0, 9.0}) {
       LiveRun run = LiveRun::load(model_.toStdString(), {.settings = {{"k", k}}});
       run.advance(1.25);

@@ -290,6 +290,7 @@ void addComponentFields(Inspector& inspector, Form& form) {
   if (!specs.empty() || !undeclared.empty()) {
     form.addHeading(component.isArray() ? Inspector::tr("Parameters of every member") : Inspector::tr("Parameters"));
   }
+  addFileChooser(inspector, form);
   addParameterFields(inspector, form, specs);
   for (const std::string& name : undeclared) {
     form.addRow(QString::fromStdString(name), makeLabel(Inspector::tr("Not one of its type's"), "error"), {},

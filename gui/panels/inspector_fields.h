@@ -16,6 +16,8 @@ class ParameterEditor;
 void addComponentFields(Inspector& inspector, Form& form);
 /// The count and, for an array, the chosen member and the values that members have of their own.
 void addArrayFields(Inspector& inspector, Form& form);
+/// For a block that runs a file, as an FMU's does.
+void addFileChooser(Inspector& inspector, Form& form);
 /// Null unless the selection is one coupling with an array at an end.
 const model::Coupling* selectedArrayWire(const Focus& focus);
 void addWireFields(Inspector& inspector, Form& form);

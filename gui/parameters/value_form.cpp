@@ -52,7 +52,7 @@ public:
   }
 
   void display(const Value& value) override {
-    const bool verbatim = kind_ == ParameterKind::Text || model::isExpression(value);
+    const bool verbatim = (kind_ == ParameterKind::Text && value.isText()) || model::isExpression(value);
     line_->setText(verbatim ? QString::fromStdString(value.text()) : formatForTyping(value));
     line_->setCursorPosition(0);
   }
@@ -122,6 +122,9 @@ ValueForm* makeExpressionForm() {
 }
 
 ValueForm* makeValueForm(const ParameterSpec& spec, const EditingContext& context) {
+  if (spec.meaning == Meaning::NativeCode) {
+    return new LineForm(ParameterKind::Text, "value");
+  }
   switch (spec.kind) {
   case ParameterKind::Boolean:
     return new CheckForm;

@@ -61,16 +61,16 @@ void addRunExports(Workbench& workbench, const EventLog& log) {
     workbench.statusBar().showMessage(text, debuggerNoticeMilliseconds);
   });
   workbench.menu(Menu::Export).addSeparator();
-  QAction* trace = addDebuggerAction(workbench, Menu::Export, "exportTrace", "Export &Trace…", Qt::CTRL | Qt::Key_E,
+  QAction* trace = addDebuggerAction(workbench, Menu::Export, "exportTrace", "&Trace…", Qt::CTRL | Qt::Key_E,
                                      [exporter] { exporter->exportCsv({}, Exporter::tr("Export Trace"), "trace"); });
   new ShortcutKeeper(trace);
-  addDebuggerAction(workbench, Menu::Export, "exportFilteredTrace", "Export Trace as &Filtered in the Log…", {},
+  addDebuggerAction(workbench, Menu::Export, "exportFilteredTrace", "Trace as &Filtered in the Log…", {},
                     [exporter, &log] {
                       exporter->exportCsv({.filter = log.filter()}, Exporter::tr("Export Filtered Trace"), "filtered");
                     });
-  addDebuggerAction(workbench, Menu::Export, "exportTable", "Export Ta&ble of Variables…", {},
+  addDebuggerAction(workbench, Menu::Export, "exportTable", "Ta&ble of Variables…", {},
                     [exporter] { exporter->exportTable(); });
-  addDebuggerAction(workbench, Menu::Export, "exportJobLog", "Export &Job Log…", {},
+  addDebuggerAction(workbench, Menu::Export, "exportJobLog", "&Job Log…", {},
                     [exporter] { exporter->exportCsv({.ofJobs = true}, Exporter::tr("Export Job Log"), "jobs"); });
 
   QAction* journal = addDebuggerAction(workbench, Menu::Debug, "saveJournal", "Save &Journal…", {},

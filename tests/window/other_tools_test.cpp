@@ -11,6 +11,7 @@
 #include <QDropEvent>
 #include <QMimeData>
 #include <QPlainTextEdit>
+#include <QPushButton>
 #include <QTest>
 
 using namespace devs;
@@ -86,6 +87,21 @@ private Q_SLOTS:
     writeArchive(app.path("tank-2.fmu"), tankFiles(2));
     app.document().edit("Seed", [](model::Model& model) { model.simulation.seed = 2; });
     QCOMPARE(stateAfterRunning(app), RunState::Failed);
+  }
+
+  void aBlockFromThePaletteTakesAChosenFile() {
+    WindowFixture app;
+    const QTemporaryDir elsewhere;
+    writeArchive(elsewhere.filePath("tank.fmu"), tankFiles(3));
+    app.openJson(
+        R"({"format": "devs-studio", "version": 2, "root": "M", "types": {"M": {"components": [{"name": "u", "type": "fmi.Unit"}]}}})");
+    app.focus().select({app.document().model().types.front().components.front().id});
+    app.dialogs.answers << elsewhere.filePath("tank.fmu");
+    QTest::mouseClick(app.find<QPushButton>("chooseBlockFile"), Qt::LeftButton);
+    QTRY_VERIFY_WITH_TIMEOUT(portsOfFirst(app) == (Ports{{"inflow"}, {"tank_level", "echo", "quarters"}}), patience);
+    QCOMPARE(readFile(app.path("tank.fmu")), readFile(elsewhere.filePath("tank.fmu")));
+    app.trigger("undo");
+    QVERIFY(app.document().model().types.front().components.front().parameters.empty());
   }
 
   void aPowerDevsFileOpensAsANewModel() {

@@ -1,6 +1,7 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 set(CMAKE_AUTOMOC ON)
-add_compile_options(-O0)
+# Programs and libraries can share precompiled headers only if their code is of one kind.
+add_compile_options(-O0 -fPIC)
 
 # <QTest> itself is left out, as it differs with the modules that a test links.
 devs_share_headers(test_headers <random> <QCborValue> <QCoreApplication> <QDateTime> <QDir> <QJsonDocument> <QMetaEnum>

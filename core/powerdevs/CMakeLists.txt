@@ -1,2 +1,1 @@
 devs_add_folder_library(powerdevs PUBLIC devs_model Qt6::Core PRIVATE devs_editing devs_files)
-target_compile_options(devs_powerdevs PRIVATE $<$<CONFIG:Release>:-O1>)

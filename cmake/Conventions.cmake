@@ -59,6 +59,12 @@ endfunction()
 # For code that runs at every event. It is one unit, so that calls between its files can be inlined.
 function(devs_optimise_for_events target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  if(CMAKE_CXX_FLAGS MATCHES sanitize)
+    # Only this code is worth optimising, which takes several times as long with sanitizers.
+    target_compile_options(${target} PRIVATE -O1)
+    set_target_properties(${target} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+    return()
+  endif()
   # Vector loads of what was just stored as scalars stall the processor.
   target_compile_options(${target} PRIVATE -fno-plt -fno-tree-vectorize)
   # An event is many small functions.

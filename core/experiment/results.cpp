@@ -17,6 +17,22 @@ bool countsField(std::string_view response) {
   return response.ends_with(":count") && std::ranges::count(response, '.') > 1;
 }
 
+/// Whether every run gave just what it did with the first value of that sweep.
+bool madeNoDifference(const Results& results, std::size_t sweep) {
+  const Design& design = results.design();
+  for (std::size_t run = 0; run < design.runCount(); ++run) {
+    std::vector<std::size_t> levels = design.levelsAt(design.scenarioOf(run));
+    levels[sweep] = 0;
+    const std::size_t twin = design.run(design.pointAt(levels), design.replicationOf(run));
+    for (std::size_t response = 0; response < design.responses.size(); ++response) {
+      if (results.value(run, response) != results.value(twin, response)) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
 } // namespace
 
 Estimate Estimate::of(std::span<const double> samples) {
@@ -156,6 +172,14 @@ std::vector<std::string> Results::warnings() const {
                       std::to_string(succeeded) + " runs, which gave no number");
     } else if (zeros == succeeded && countsField(name)) {
       lines.push_back("no message had the field of " + name);
+    }
+  }
+  const bool isWholeGrid = !design_.points && succeeded == design_.runCount();
+  for (std::size_t index = 0; isWholeGrid && index < design_.sweeps.size(); ++index) {
+    if (const Sweep& sweep = design_.sweeps[index]; sweep.values.size() > 1 && madeNoDifference(*this, index)) {
+      lines.push_back("'" + sweep.name +
+                      "' made no difference in any run. Something else may take its place, as a "
+                      "roster does that of 'servers'");
     }
   }
   return lines;

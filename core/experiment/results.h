@@ -61,7 +61,7 @@ public:
   [[nodiscard]] Estimate difference(std::size_t scenario, std::size_t baseline, std::size_t response) const;
   /// A line for each failed run, reported or not, or for each stretch of a scenario's runs that failed in the same way.
   [[nodiscard]] std::vector<std::string> failures() const;
-  /// A line for each response that successful runs did not observe.
+  /// A line for each response that successful runs did not observe, and for each sweep that changed nothing.
   [[nodiscard]] std::vector<std::string> warnings() const;
   /// A line for each of the first few things that the blocks remarked on, however many runs had it.
   [[nodiscard]] std::vector<std::string> remarks() const;

@@ -99,6 +99,18 @@ private Q_SLOTS:
     QCOMPARE(results.warnings().at(0), "the means of /a.x:mean leave out 1 of 8 runs, which gave no number");
   }
 
+  void aSweepThatChangesNothingIsNamed() {
+    Results results(
+        {.responses = {"/a.x:mean"}, .sweeps = {readSweep("a=1,2"), readSweep("b=1,2")}, .replications = 1});
+    results.add({0, 0, {5}});
+    results.add({1, 0, {6}});
+    results.add({2, 0, {5}});
+    QVERIFY(results.warnings().empty());
+    results.add({3, 0, {6}});
+    QCOMPARE(results.warnings().size(), 1U);
+    QVERIFY(results.warnings().front().starts_with("'a' made no difference"));
+  }
+
   void sweepsFormAGrid() {
     const Design design{.sweeps = {readSweep("a=1,2"), readSweep("b=5..7")}};
     QCOMPARE(design.scenarioCount(), 6U);

@@ -1,1 +1,2 @@
-devs_add_tests(devs_script)
+devs_add_tests(devs_script devs_support)
+add_dependencies(script_atomic_test test_locales)

@@ -1,4 +1,5 @@
 #include "script/lone_atomic.h"
+#include "support/paths.h"
 
 #include <QTest>
 
@@ -234,9 +235,9 @@ private Q_SLOTS:
   }
 
   void ignoresTheLocale() {
-    if (std::setlocale(LC_ALL, "tr_TR.UTF-8") == nullptr) {
-      QSKIP("The Turkish locale is not installed");
-    }
+    qputenv("LOCPATH", buildPath("locales").toUtf8());
+    QVERIFY(std::setlocale(LC_ALL, "tr_TR.UTF-8") != nullptr);
+    qunsetenv("LOCPATH");
     const auto restore = qScopeGuard([] { std::setlocale(LC_ALL, "C"); });
     QCOMPARE(LoneAtomic(everyUnit("emit('out', { 1.5 .. '', ('i'):upper(), 'a' < 'B' })")).runTo(1),
              R"(["1.5","I",false])");

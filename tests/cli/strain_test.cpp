@@ -94,7 +94,7 @@ private Q_SLOTS:
   void growthFailsWithTheTimeAndTheBlock_data() {
     QTest::addColumn<QString>("cap");
     QTest::addColumn<QStringList>("call");
-    QTest::newRow("own limit") << "true" << QStringList{"run", strained("growing-queue"), "--memory", "64"};
+    QTest::newRow("own limit") << "true" << QStringList{"run", strained("growing-queue"), "--memory", "256"};
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
     const QString cap = "ulimit -v 1048576";
     QTest::newRow("queue") << cap << QStringList{"run", strained("growing-queue")};

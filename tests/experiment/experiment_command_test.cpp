@@ -135,7 +135,7 @@ private Q_SLOTS:
   void remarksComeOnce() {
     writeFile("extra.csv", "time,port,value,priority,note\n1,in,1,5,\n");
     const Outcome outcome =
-        runExperiment("--response /station.waiting:max --input extra.csv --sweep /station.servers=1,2",
+        runExperiment("--response /station.present:max --input extra.csv --sweep /station.servers=1,2",
                       sourcePath("tests/experiment/line.devs.json"));
     QCOMPARE(outcome.status, 0);
     QCOMPARE(linesOf(outcome.err).size(), 1);

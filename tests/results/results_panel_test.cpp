@@ -48,6 +48,8 @@ struct Measured {
     panel.show();
     run.run();
   }
+  /// As the window does, so that a field finishes its edit while the panel is whole.
+  ~Measured() { panel.hide(); }
 
   [[nodiscard]] QString status() const { return panel.findChild<QLabel*>("resultsStatus")->text(); }
   [[nodiscard]] QString value(const QString& label) const {

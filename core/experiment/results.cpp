@@ -177,9 +177,9 @@ std::vector<std::string> Results::warnings() const {
   const bool isWholeGrid = !design_.points && succeeded == design_.runCount();
   for (std::size_t index = 0; isWholeGrid && index < design_.sweeps.size(); ++index) {
     if (const Sweep& sweep = design_.sweeps[index]; sweep.values.size() > 1 && madeNoDifference(*this, index)) {
-      lines.push_back("'" + sweep.name +
-                      "' made no difference in any run. Something else may take its place, as a "
-                      "roster does that of 'servers'");
+      lines.push_back(
+          "'" + sweep.name +
+          "' made no difference in any run. Check that nothing overrides it, as a roster overrides 'servers'");
     }
   }
   return lines;

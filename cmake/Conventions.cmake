@@ -67,6 +67,8 @@ function(devs_optimise_for_events target)
   endif()
   # Vector loads of what was just stored as scalars stall the processor.
   target_compile_options(${target} PRIVATE -fno-plt -fno-tree-vectorize)
+  # A virtual call seldom goes to the one function that the compiler can see.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-devirtualize-speculatively>)
   # An event is many small functions.
   target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:--param=max-inline-insns-auto=60;--param=max-inline-insns-single=300;--param=inline-unit-growth=150;--param=large-function-insns=8000>")
 endfunction()

@@ -345,7 +345,7 @@ std::string digestOfPlugins(const model::Model& model, const Library& library) {
       types.insert(component.type);
     }
   }
-  QCryptographicHash hash(QCryptographicHash::Sha256);
+  QCryptographicHash hash(QCryptographicHash::Blake2b_256);
   std::set<std::filesystem::path> hashed;
   for (const std::string_view type : types) {
     const std::filesystem::path path = library.fileOf(type);

@@ -77,6 +77,7 @@ void Arena::removeMember(SlotOffset offset) {
 }
 
 void Arena::copySlot(Slot& slot, const Slot& original) {
+  slot.isScanned = original.isScanned;
   slot.last = original.last;
   slot.deadline = original.deadline;
   slot.behaviour->copy(slot.state(), original.state());

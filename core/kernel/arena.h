@@ -18,6 +18,9 @@ public:
   ~Arena();
 
   Slot& operator[](SlotOffset offset) const { return *std::launder(reinterpret_cast<Slot*>(cells_.get() + offset)); }
+  [[nodiscard]] SlotOffset offsetOf(const Slot& slot) const {
+    return static_cast<SlotOffset>(reinterpret_cast<const Cell*>(&slot) - cells_.get());
+  }
   [[nodiscard]] Behaviour& behaviourOf(ComponentId atomic) const { return *behaviours_[topology_.record(atomic).type]; }
   [[nodiscard]] Workspace& workspace() { return workspace_; }
 

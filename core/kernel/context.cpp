@@ -4,17 +4,14 @@ namespace devs {
 
 const Network& Environment::network() const { return *engine_->network_; }
 
-Ticks Environment::duration(double units) const {
-  const Ticks plain = resolution_.plainTicks(units);
-  const bool isDone =
-      engine_->options_.limitsRounding ? engine_->rounding_.addIfLong(component(), units, plain) : plain >= 0;
-  return isDone ? plain : durationWithCare(units);
-}
-
-[[gnu::noinline]] Ticks Environment::durationWithCare(double units) const {
-  const Ticks ticks = resolution_.ticks(units);
-  if (engine_->options_.limitsRounding && units > 0 && ticks < tooFar) {
-    engine_->rounding_.add(engine_->topology_.original(component()), units, ticks, resolution_);
+Ticks Environment::durationWithCare(double units, Ticks plain) const {
+  const Ticks ticks = plain >= 0 ? plain : resolution_.ticks(units);
+  const bool counts = engine_->options_.limitsRounding && units > 0 && ticks < tooFar;
+  if (counts || (ticks >= longDuration && ticks < tooFar)) {
+    detail::Rounding& rounding = engine_->rounding_;
+    const double error = ticks < longDuration ? resolution_.units(ticks) - units : 0;
+    rounding.add(engine_->topology_.original(component()), units, error);
+    engine_->context_.plainSums_ = rounding.anyDistorted() ? std::span<detail::DurationSums>() : rounding.sums();
   }
   return ticks;
 }

@@ -290,10 +290,6 @@ std::size_t familyIndex(std::string_view name) {
 
 } // namespace
 
-struct Distribution::Law {
-  Draw draw;
-};
-
 std::span<const Distribution::Family> Distribution::families() { return familyTable().families; }
 
 Distribution Distribution::of(std::string_view family, std::span<const Value> arguments) {
@@ -303,7 +299,7 @@ Distribution Distribution::of(std::string_view family, std::span<const Value> ar
     rejectArguments(found, "cannot take " + std::to_string(arguments.size()) + " arguments");
   }
   Distribution distribution;
-  distribution.law_ = std::make_shared<Law>(Law{familyTable().makers[index]({found, arguments})});
+  distribution.law_ = std::make_shared<const Draw>(familyTable().makers[index]({found, arguments}));
   return distribution;
 }
 
@@ -326,7 +322,5 @@ Distribution Distribution::fromRecord(const Value& record) {
   }
   return of(family.name, arguments);
 }
-
-Value Distribution::draw(Random& random) const { return law_->draw(random); }
 
 } // namespace devs

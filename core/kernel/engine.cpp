@@ -16,7 +16,6 @@ Engine::Engine(NetworkPtr network, RunOptions options)
     streams_.emplace_back(options_.seed, options_.replication, component.stream);
   }
   context_.streams_ = streams_.data();
-  listScannedSlots();
   changes_ = topology_.canChange ? std::make_unique<Changes>(*network_, topology_) : nullptr;
   try {
     for (ComponentId id = 1; id < topology_.components.size(); ++id) {
@@ -44,8 +43,8 @@ Engine::Engine(NetworkPtr network, RunOptions options)
 
 Engine::Engine(const Engine& other)
     : network_(other.network_), topology_(other.topology_), options_(other.options_), arena_(topology_),
-      streams_(other.streams_), scanned_(other.scanned_), queue_(other.queue_), imminent_(other.imminent_),
-      settling_(other.settling_), rounding_(other.rounding_), inputs_(other.inputs_),
+      streams_(other.streams_), scans_(other.scans_), scanned_(other.scanned_), queue_(other.queue_),
+      imminent_(other.imminent_), settling_(other.settling_), rounding_(other.rounding_), inputs_(other.inputs_),
       nextInputTime_(other.nextInputTime_), lastSent_(other.lastSent_), counts_(other.counts_),
       stopped_(other.stopped_), sawFarDeadline_(other.sawFarDeadline_) {
   if (other.failed_) {
@@ -76,15 +75,6 @@ void Engine::prepareContext(Moment moment) {
   context_.streamCount_ = network_->componentCount();
   mail_.isInOrder = topology_.canChange;
   firstNotedRound_ = std::min(firstNotedRound_, options_.maxRounds / 2);
-}
-
-void Engine::listScannedSlots() {
-  constexpr std::size_t mostScanned = 12;
-  for (const ComponentRecord& component : topology_.components) {
-    if (component.isAtomic() && topology_.atomicCount <= mostScanned && !topology_.canChange) {
-      scanned_.push_back(component.slot);
-    }
-  }
 }
 
 void Engine::markUnheardOutputs(ComponentId atomic) {
@@ -180,13 +170,30 @@ void Engine::refillQueue() {
   mostQueued_ = std::max(mostQueued_, 4 * queue_.size());
 }
 
+[[gnu::noinline]] void Engine::scanOrStartQueue(SlotOffset offset) {
+  constexpr std::size_t mostScanned = 12;
+  scanned_.insert(std::ranges::upper_bound(scanned_, offset), offset);
+  arena_[offset].isScanned = true;
+  if (scanned_.size() <= mostScanned) {
+    return;
+  }
+  scans_ = false;
+  for (const SlotOffset scanned : std::exchange(scanned_, {})) {
+    Slot& slot = arena_[scanned];
+    slot.isScanned = false;
+    if (slot.deadline > now().time && slot.deadline < tooFar) {
+      queue_.push({slot.deadline, scanned});
+    }
+  }
+}
+
 Ticks Engine::nextTime() const {
   if (inStep()) {
     return now().time;
   }
   const auto isCurrent = [&](const DeadlineQueue::Entry& entry) { return arena_[entry.slot].deadline == entry.time; };
   const Ticks next =
-      std::min(nextInputTime_, scanned_.empty() ? queue_.earliestWhere(isCurrent) : scanDeadlines().earliest);
+      std::min(nextInputTime_, scans_ ? reachable(scanDeadlines().earliest) : queue_.earliestWhere(isCurrent));
   return next == never && !atomicsDueTooFar().empty() ? tooFar : next;
 }
 

@@ -62,7 +62,6 @@ private:
   };
 
   void prepareContext(Moment moment);
-  void listScannedSlots();
   void markUnheardOutputs(ComponentId atomic);
   [[nodiscard]] bool outputWaits() const { return !context_.outbox_.empty() || context_.skipped_ > 0; }
   void setStrict(bool strict) {
@@ -72,6 +71,8 @@ private:
   /// Call while handling an exception: rethrows it as a RunError if an atomic threw it.
   [[noreturn]] void fail();
   void refillQueue();
+  /// For an atomic that has just been given its first deadline.
+  void scanOrStartQueue(SlotOffset offset);
   [[nodiscard]] std::vector<ComponentId> atomicsDueTooFar() const;
   void validateFarDeadlines() const;
   [[nodiscard]] bool isTimeToJudgeRounding() const;
@@ -97,15 +98,18 @@ private:
     SlotOffset last = 0;
   };
   [[nodiscard]] Scan scanDeadlines() const;
+  static Ticks reachable(Ticks deadline) { return deadline == tooFar ? never : deadline; }
   void takeDue(Ticks time, const Scan& scan);
   void runRound(bool mayHandOver);
-  void runLoneRounds(Ticks limit, const std::atomic<bool>& pause);
-  void finishInBags(SlotOffset due);
+  void runLoneSteps(Ticks limit, const std::atomic<bool>& pause);
+  void finishInBags(Slot* due);
+  void runPassingRounds();
   void countEmptyRound();
   void passEmptyRound();
   void judgeRounding() const;
   void prefetchDeliveries();
   void fire(Slot& slot);
+  Ticks fireAlone(Slot& slot);
   void fire();
   void admitInputs();
   void deliver();
@@ -115,15 +119,18 @@ private:
   void applySettings();
   void receive();
   void deliverInBags();
-  [[nodiscard]] bool areDirect(std::span<const Route> routes) const;
-  bool handOver(std::optional<SlotOffset> due);
+  void passOn(const Emission& message, std::span<const Route> routes);
+  bool handOver(Slot* due, Ticks advance);
+  bool haveReceiversApart(std::span<const Emission> messages);
+  bool handOverSeveral(Slot* due, Ticks advance);
   void closeRound(std::int64_t transitions);
-  void finishInternal(SlotOffset offset, Slot& slot);
-  void runExternal(SlotOffset offset, Slot& slot, const Bag& bag);
+  void finishInternal(Slot& slot, Ticks advance);
+  void runExternal(Slot& slot, const Bag& bag);
   Ticks confluent(Slot& slot, const Bag& bag);
-  void schedule(SlotOffset offset, Slot& slot, Ticks advance);
+  void schedule(Slot& slot, Ticks advance);
+  void scheduleAtEdge(Slot& slot, Ticks advance);
   void scheduleFirst(SlotOffset offset);
-  void waitToSettle(SlotOffset offset, Slot& slot, Ticks advance);
+  void waitToSettle(Slot& slot, Ticks advance);
   void wakeSettled();
   void forgetOldWaits();
   [[nodiscard]] std::span<const Route> routesOf(const Emission& message) const {
@@ -151,9 +158,11 @@ private:
   [[nodiscard]] bool isWatched() const;
   void orderMessages();
   void sampleRound();
-  void sampleHandOver(const Emission& message, std::optional<SlotOffset> due, std::span<const Route> routes);
+  void sampleHandOver(const Emission& message, const Slot* due, std::span<const Route> routes);
+  void sampleTapped(const Slot& slot);
+  void sampleSeveral(const Slot* due);
   void sampleMessage(const Emission& message);
-  void sampleVariables(SlotOffset offset);
+  void sampleVariables(const Slot& slot);
   void describeRound();
   void describeTransitions();
   void report();
@@ -173,7 +182,9 @@ private:
   /// The handle that observers are given. It changes when that is moved.
   const Simulator* owner_ = nullptr;
 
-  /// In a small network, looking at every deadline is quicker than keeping a queue. Empty in any other.
+  /// While few atomics have ever had a deadline, looking at all of theirs is quicker than keeping a queue.
+  bool scans_ = !topology_.canChange;
+  /// Those atomics, in order. Empty once there is a queue.
   std::vector<SlotOffset> scanned_;
   DeadlineQueue queue_;
   std::size_t mostQueued_ = 4 * topology_.components.size() + 4096;
@@ -188,6 +199,7 @@ private:
   /// Those making a transition in this round: the imminent, then the others that have a bag.
   std::vector<SlotOffset> active_;
   Mail mail_;
+  std::uint32_t lastMark_ = 0;
   std::vector<Setting> settings_;
   std::multimap<Moment, Input> inputs_;
   Ticks nextInputTime_ = never;
@@ -244,6 +256,28 @@ private:
   mail_.links[position] = link;
 }
 
+[[gnu::always_inline]] inline void Engine::sampleHandOver(const Emission& message, const Slot* due,
+                                                          std::span<const Route> routes) {
+  if (taps_.hears(message.output)) {
+    taps_.sampleOutput(message.output, context_.moment_, message.value);
+  }
+  if (due != nullptr && due->isTapped) {
+    sampleTapped(*due);
+  }
+  for (const Route& route : routes) {
+    if (const Slot& receiver = arena_[route.slot]; receiver.isTapped) {
+      sampleTapped(receiver);
+    }
+  }
+  taps_.endRound(now());
+}
+
+[[gnu::always_inline]] inline void Engine::sampleTapped(const Slot& slot) {
+  context_.caller_ = &slot.caller;
+  taps_.sampleVariables(slot, context_.moment_);
+  context_.caller_ = nullptr;
+}
+
 [[gnu::always_inline]] inline Engine::Scan Engine::scanDeadlines() const {
   Scan scan;
   for (const SlotOffset offset : scanned_) {
@@ -252,7 +286,6 @@ private:
     scan.last = deadline <= scan.earliest ? offset : scan.last;
     scan.earliest = std::min(scan.earliest, deadline);
   }
-  scan.earliest = scan.earliest == tooFar ? never : scan.earliest;
   return scan;
 }
 

@@ -57,6 +57,7 @@ private:
     keys_.resize(signalLayout);
     const std::array signal{Field{"signal", {}}};
     add(signal, hashOf(signal));
+    keys_.resize(termsLayout + 1);
   }
 
   LayoutId add(std::span<const Field> fields, std::size_t hash) {

@@ -288,6 +288,7 @@ NetworkPtr NetworkBuilder::build() {
   detail::flatten(*spent->network, *spent->topology, spent->couplings);
   spent->validateNamesDiffer();
   Wiring(*spent->network, *spent->topology).run();
+  spent->topology->markDirectRoutes();
   return spent->network;
 }
 

@@ -14,7 +14,7 @@ std::uint64_t mix(std::uint64_t bits) {
 } // namespace
 
 Random::Random(std::uint64_t seed, std::uint64_t replication, std::uint64_t stream)
-    : state_(State{mix(mix(mix(seed) ^ replication) ^ stream)} << 64 | mix(mix(mix(stream) ^ seed) ^ replication)) {}
+    : low_(mix(mix(mix(stream) ^ seed) ^ replication)), high_(mix(mix(mix(seed) ^ replication) ^ stream)) {}
 
 std::uint64_t Random::substream(std::uint64_t parent, std::string_view name) {
   std::uint64_t hash = mix(parent ^ name.size());

@@ -60,11 +60,9 @@ inline void Engine::sampleMessage(const Emission& message) {
   }
 }
 
-inline void Engine::sampleVariables(SlotOffset offset) {
-  if (const Slot& slot = arena_[offset]; taps_.watches(slot.caller.id)) {
-    context_.caller_ = &slot.caller;
-    taps_.sampleVariables(slot, now());
-    context_.caller_ = nullptr;
+inline void Engine::sampleVariables(const Slot& slot) {
+  if (taps_.watches(slot.caller.id)) {
+    sampleTapped(slot);
   }
 }
 
@@ -84,23 +82,25 @@ void Engine::sampleRound() {
     }
   }
   for (const SlotOffset offset : active_) {
-    sampleVariables(offset);
+    sampleVariables(arena_[offset]);
   }
   for (const SlotOffset offset : reconfigured_) {
-    sampleVariables(offset);
+    sampleVariables(arena_[offset]);
   }
   reconfigured_.clear();
 }
 
-[[gnu::flatten]] void Engine::sampleHandOver(const Emission& message, std::optional<SlotOffset> due,
-                                             std::span<const Route> routes) {
-  sampleMessage(message);
-  if (due) {
-    sampleVariables(*due);
+void Engine::sampleSeveral(const Slot* due) {
+  active_.clear();
+  if (due != nullptr) {
+    active_.push_back(arena_.offsetOf(*due));
   }
-  for (const Route route : routes) {
-    sampleVariables(route.slot);
+  for (const Emission& message : mail_.messages) {
+    for (const Route route : topology_.routes[message.output]) {
+      active_.push_back(route.slot);
+    }
   }
+  sampleRound();
   taps_.endRound(now());
 }
 

@@ -5,12 +5,12 @@
 namespace devs::detail {
 
 ComponentId Rounding::firstDistorted() const {
-  return static_cast<ComponentId>(std::ranges::find_if(sums_, &Sums::isDistorted) - sums_.begin());
+  return static_cast<ComponentId>(std::ranges::find_if(sums_, areDistorted) - sums_.begin());
 }
 
 std::string Rounding::describe(ComponentId atomic, const Resolution& resolution) const {
   constexpr int finestExponent = -15;
-  const Sums& sums = sums_[atomic];
+  const DurationSums& sums = sums_[atomic];
   const double percent = std::round(std::abs(sums.error) / sums.asked * 1e4) / 100;
   const double mean = sums.asked / static_cast<double>(sums.count);
   const auto exponent = static_cast<int>(std::floor(std::log10(mean * tolerance)));

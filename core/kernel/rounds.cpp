@@ -5,6 +5,8 @@
 namespace devs::detail {
 namespace {
 
+constexpr std::size_t mostHandedOver = 8;
+
 /// With the start of the state behind it, which is often on the next cache line.
 void prefetch(const Slot& slot) {
   __builtin_prefetch(&slot);
@@ -43,7 +45,7 @@ void Engine::prefetchDeliveries() {
       active_.push_back(offset);
     }
   };
-  if (!scanned_.empty()) {
+  if (scans_) {
     if (scan.first == scan.last) [[likely]] {
       active_.push_back(scan.first);
     } else {
@@ -73,7 +75,7 @@ void Engine::prefetchDeliveries() {
   active_.clear();
   while (!stopped_) {
     const Scan scan = scanDeadlines();
-    const Ticks due = scanned_.empty() ? queue_.earliest() : scan.earliest;
+    const Ticks due = scans_ ? reachable(scan.earliest) : queue_.earliest();
     const Ticks time = std::min(due, nextInputTime_);
     if (time > limit || time == never) [[unlikely]] {
       if (options_.until == never && sawFarDeadline_ && nextTime() == tooFar) {
@@ -147,6 +149,16 @@ void Engine::wakeSettled() {
   } else {
     slot.behaviour->output(slot.state(), context_);
   }
+}
+
+/// For the only atomic that is due, which will most likely get no input. Returns its `ta`, or `notAsked`.
+[[gnu::always_inline]] inline Ticks Engine::fireAlone(Slot& slot) {
+  if (slot.confluence != Confluence::InternalFirst) [[unlikely]] {
+    fire(slot);
+    return Behaviour::notAsked;
+  }
+  context_.caller_ = &slot.caller;
+  return slot.behaviour->outputThenInternalThenTa(slot.state(), context_);
 }
 
 [[gnu::always_inline]] inline void Engine::fire() {
@@ -259,57 +271,74 @@ inline Ticks Engine::confluent(Slot& slot, const Bag& bag) {
   return behaviour.ta(slot.state(), context_);
 }
 
-[[gnu::always_inline]] inline void Engine::schedule(SlotOffset offset, Slot& slot, Ticks advance) {
-  if (advance < 0) [[unlikely]] {
-    waitToSettle(offset, slot, advance);
-    return;
-  }
+[[gnu::always_inline]] inline void Engine::schedule(Slot& slot, Ticks advance) {
   if (advance == never) {
     slot.deadline = never;
     return;
   }
-  const Ticks deadline = std::max(later(slot.last, advance), now().time);
-  if (deadline == now().time) {
-    imminent_.push_back(offset);
-  } else if (deadline >= tooFar) {
-    sawFarDeadline_ |= deadline == tooFar;
-  } else if (deadline != slot.deadline && scanned_.empty()) {
-    queue_.push({deadline, offset});
+  // A sum that overflows, or an advance that is negative, gives no time after now.
+  const auto deadline = static_cast<Ticks>(static_cast<std::uint64_t>(slot.last) + static_cast<std::uint64_t>(advance));
+  if (deadline <= now().time || deadline >= tooFar) [[unlikely]] {
+    scheduleAtEdge(slot, advance);
+    return;
   }
-  slot.deadline = deadline;
+  const Ticks before = std::exchange(slot.deadline, deadline);
+  if (slot.isScanned || deadline == before) [[likely]] {
+    return;
+  }
+  if (scans_) [[unlikely]] {
+    scanOrStartQueue(arena_.offsetOf(slot));
+  } else {
+    queue_.push({deadline, arena_.offsetOf(slot)});
+  }
 }
 
-void Engine::waitToSettle(SlotOffset offset, Slot& slot, Ticks advance) {
+/// For an atomic that is due at this instant, or beyond the last tick.
+[[gnu::always_inline]] inline void Engine::scheduleAtEdge(Slot& slot, Ticks advance) {
+  if (advance < 0) {
+    waitToSettle(slot, advance);
+  } else if (advance <= now().time - slot.last) [[likely]] {
+    slot.deadline = now().time;
+    imminent_.push_back(arena_.offsetOf(slot));
+  } else {
+    slot.deadline = tooFar;
+    sawFarDeadline_ = true;
+  }
+}
+
+[[gnu::noinline]] void Engine::waitToSettle(Slot& slot, Ticks advance) {
   if (!isSettled(advance)) {
     throw std::domain_error("ta is negative: " + topology_.resolution.format(advance));
   }
   if (slot.deadline != advance) {
     slot.deadline = advance;
-    settling_.emplace(advance, offset);
+    settling_.emplace(advance, arena_.offsetOf(slot));
   }
 }
 
 void Engine::scheduleFirst(SlotOffset offset) {
   Slot& slot = arena_[offset];
-  schedule(offset, slot, slot.behaviour->ta(slot.state(), context_));
+  schedule(slot, slot.behaviour->ta(slot.state(), context_));
 }
 
-[[gnu::always_inline]] inline void Engine::finishInternal(SlotOffset offset, Slot& slot) {
+[[gnu::always_inline]] inline void Engine::finishInternal(Slot& slot, Ticks advance) {
   ++counts_.internal;
-  if (slot.confluence != Confluence::InternalFirst) [[unlikely]] {
-    slot.behaviour->internal(slot.state(), context_);
+  if (advance == Behaviour::notAsked) {
+    if (slot.confluence != Confluence::InternalFirst) [[unlikely]] {
+      slot.behaviour->internal(slot.state(), context_);
+    }
+    advance = slot.behaviour->ta(slot.state(), context_);
+    slot.imminent = false;
   }
-  const Ticks advance = slot.behaviour->ta(slot.state(), context_);
   slot.last = now().time;
-  slot.imminent = false;
-  schedule(offset, slot, advance);
+  schedule(slot, advance);
 }
 
-[[gnu::always_inline]] inline void Engine::runExternal(SlotOffset offset, Slot& slot, const Bag& bag) {
+[[gnu::always_inline]] inline void Engine::runExternal(Slot& slot, const Bag& bag) {
   ++counts_.external;
   const Ticks advance = slot.behaviour->externalThenTa(slot.state(), context_, now().time - slot.last, bag);
   slot.last = slot.clock == Clock::Transition ? now().time : slot.last;
-  schedule(offset, slot, advance);
+  schedule(slot, advance);
 }
 
 /// Each atomic is scheduled straight after its transition, while its slot is in the cache. No other atomic
@@ -321,67 +350,91 @@ void Engine::scheduleFirst(SlotOffset offset) {
     if (!slot.imminent) {
       if (slot.bagSize == 1) [[likely]] {
         const Message only = mail_.messageAt(slot.chain);
-        runExternal(offset, slot, Bag({&only, 1}));
+        runExternal(slot, Bag({&only, 1}));
       } else {
-        runExternal(offset, slot, mail_.bagOf(slot));
+        runExternal(slot, mail_.bagOf(slot));
       }
     } else if (slot.bagSize > 0) {
       ++counts_.confluent;
       const Ticks advance = confluent(slot, mail_.bagOf(slot));
       slot.last = now().time;
       slot.imminent = false;
-      schedule(offset, slot, advance);
+      schedule(slot, advance);
     } else {
-      finishInternal(offset, slot);
+      finishInternal(slot, Behaviour::notAsked);
     }
     slot.bagSize = 0;
   }
   context_.caller_ = nullptr;
 }
 
-/// Whether each route ends at an input of an atomic that has nothing else to do in this round.
-[[gnu::always_inline]] inline bool Engine::areDirect(std::span<const Route> routes) const {
-  const auto isFree = [&](Route route) { return route.endsAt(Side::Input) && !arena_[route.slot].imminent; };
-  switch (routes.size()) {
-  case 0:
-    return true;
-  case 1:
-    return isFree(routes[0]);
-  case 2:
-    return isFree(routes[0]) && isFree(routes[1]) && routes[0].slot != routes[1].slot;
-  default:
-    return false;
+[[gnu::always_inline]] inline void Engine::passOn(const Emission& message, std::span<const Route> routes) {
+  Message only{0, message.value, message.sender};
+  const Bag bag({&only, 1});
+  for (const Route& route : routes) {
+    Slot& slot = arena_[route.slot];
+    context_.caller_ = &slot.caller;
+    only.port = route.port;
+    runExternal(slot, bag);
   }
 }
 
-/// Most rounds have one message and no ties, and need no bags. For any other this does nothing, and returns false.
-/// `due` is the only atomic that has fired, if any has. The round has no input from outside.
-[[gnu::always_inline]] inline bool Engine::handOver(std::optional<SlotOffset> due) {
-  if (context_.outbox_.size() != 1) {
-    return false;
+/// In most rounds no atomic gets two messages or is due as well, and no bags are needed. For any other this does
+/// nothing, and returns false. Either no atomic has fired, or `due` has by `fireAlone`, and has sent all that there is.
+/// The round has no input from outside.
+[[gnu::always_inline]] inline bool Engine::handOver(Slot* due, Ticks advance) {
+  if (context_.outbox_.data() + 1 != std::to_address(context_.outbox_.end())) [[unlikely]] {
+    return handOverSeveral(due, advance);
   }
-  const std::span<const Route> routes = topology_.routes[context_.outbox_.back().output];
-  if (!areDirect(routes)) {
+  const std::span<const Route> routes = topology_.routes[context_.outbox_.front().output];
+  if (!routes.empty() && routes.front().isDirect == 0) [[unlikely]] {
     return false;
   }
   const Emission message = std::move(context_.outbox_.back());
   context_.outbox_.pop_back();
   context_.skipped_ = 0;
-  if (due) {
-    Slot& slot = arena_[*due];
-    context_.caller_ = &slot.caller;
-    finishInternal(*due, slot);
+  if (due != nullptr) {
+    finishInternal(*due, advance);
   }
-  for (const Route route : routes) {
-    Slot& slot = arena_[route.slot];
-    context_.caller_ = &slot.caller;
-    const Message only{route.port, message.value, message.sender};
-    runExternal(route.slot, slot, Bag({&only, 1}));
-  }
+  passOn(message, routes);
   context_.caller_ = nullptr;
-  closeRound(std::ssize(routes) + 1);
+  closeRound(2);
   if (taps_.any()) {
     sampleHandOver(message, due, routes);
+  }
+  return true;
+}
+
+[[gnu::always_inline]] inline bool Engine::haveReceiversApart(std::span<const Emission> messages) {
+  // No bag is in use, so its place in each slot can hold a mark. One that is there by chance only costs time.
+  --lastMark_;
+  for (const Emission& message : messages) {
+    for (const Route& route : topology_.routes[message.output]) {
+      if (route.isDirect == 0 || std::exchange(arena_[route.slot].chain, lastMark_) == lastMark_) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+[[gnu::noinline]] bool Engine::handOverSeveral(Slot* due, Ticks advance) {
+  if (context_.outbox_.size() > mostHandedOver || !haveReceiversApart(context_.outbox_)) {
+    return false;
+  }
+  mail_.messages.clear();
+  mail_.messages.swap(context_.outbox_);
+  context_.skipped_ = 0;
+  if (due != nullptr) {
+    finishInternal(*due, advance);
+  }
+  for (const Emission& message : mail_.messages) {
+    passOn(message, topology_.routes[message.output]);
+  }
+  context_.caller_ = nullptr;
+  closeRound(mostHandedOver);
+  if (taps_.any()) {
+    sampleSeveral(due);
   }
   return true;
 }
@@ -454,18 +507,33 @@ inline void Engine::passEmptyRound() {
     runChangingRound();
     return;
   }
-  fire();
-  const bool isSimple =
-      mayHandOver && active_.size() <= 1 && nextInputTime_ != now().time && now().round < firstNotedRound_;
-  if (!isSimple || !handOver(active_.empty() ? std::nullopt : std::optional(active_.front()))) {
+  const bool hasOneCause = active_.empty() || (active_.size() == 1 && context_.outbox_.empty());
+  if (!mayHandOver || !hasOneCause || nextInputTime_ == now().time || now().round >= firstNotedRound_) {
+    fire();
     deliverInBags();
+    return;
+  }
+  Slot* const due = active_.empty() ? nullptr : &arena_[active_.front()];
+  const Ticks advance = due != nullptr ? fireAlone(*due) : never;
+  if (!handOver(due, advance)) {
+    finishInBags(due);
   }
 }
 
-/// In a small network, most steps are one round that one atomic begins. This runs those that come next, up to the
-/// first that is not so. It leaves the rest of that step, and all that is rare, to the general loop.
-[[gnu::noinline]] void Engine::runLoneRounds(Ticks limit, const std::atomic<bool>& pause) {
-  limit = std::min(limit, nextInputTime_ - 1);
+/// Runs the rounds that come next for as long as they only pass messages on. The step has no input from outside.
+[[gnu::noinline]] void Engine::runPassingRounds() {
+  while (!context_.outbox_.empty() && imminent_.empty() && now().round + 1 < firstNotedRound_) {
+    ++context_.moment_.round;
+    if (!handOver(nullptr, never)) {
+      finishInBags(nullptr);
+    }
+  }
+}
+
+/// In a small network, most steps are begun by one atomic, and then only pass messages on. This runs those that come
+/// next, up to the first that is not so. It leaves the rest of that step, and all that is rare, to the general loop.
+[[gnu::noinline]] void Engine::runLoneSteps(Ticks limit, const std::atomic<bool>& pause) {
+  limit = std::min({limit, nextInputTime_ - 1, tooFar - 1});
   while (!stopped_ && !pause.load(std::memory_order_relaxed)) {
     const Scan scan = scanDeadlines();
     if (scan.earliest > limit || scan.first != scan.last) {
@@ -473,11 +541,18 @@ inline void Engine::passEmptyRound() {
     }
     context_.moment_ = {scan.earliest, 1};
     ++counts_.steps;
-    fire(arena_[scan.first]);
-    if (!handOver(scan.first)) {
-      finishInBags(scan.first);
+    Slot& due = arena_[scan.first];
+    const Ticks advance = fireAlone(due);
+    if (!handOver(&due, advance)) {
+      finishInBags(&due);
     }
-    if (!imminent_.empty() || !context_.outbox_.empty() || !settling_.empty()) {
+    if (!context_.outbox_.empty()) {
+      runPassingRounds();
+      if (!context_.outbox_.empty()) {
+        return;
+      }
+    }
+    if (!imminent_.empty() || !settling_.empty()) {
       return;
     }
     if (context_.skipped_ > 0) {
@@ -486,10 +561,13 @@ inline void Engine::passEmptyRound() {
   }
 }
 
-[[gnu::noinline]] void Engine::finishInBags(SlotOffset due) {
+[[gnu::noinline]] void Engine::finishInBags(Slot* due) {
   context_.caller_ = nullptr;
   active_.clear();
-  active_.push_back(due);
+  if (due != nullptr) {
+    due->imminent = true;
+    active_.push_back(arena_.offsetOf(*due));
+  }
   deliverInBags();
 }
 
@@ -500,16 +578,20 @@ bool Engine::advance(Extent extent, Ticks limit, const std::atomic<bool>* pause)
   constexpr std::uint32_t mostSkippedInARound = 1U << 16;
   const bool maySkip = extent != Extent::Round && subscriptions_.empty() && !changes_;
   context_.mostSkipped_ = maySkip ? mostSkippedInARound : 0;
-  const bool mayHandOver = subscriptions_.empty() && options_.maxMessages >= 2 && !changes_;
-  const bool looksForLoneRounds = extent == Extent::Run && mayHandOver && !scanned_.empty() && firstNotedRound_ > 1;
+  const bool mayHandOver =
+      subscriptions_.empty() && options_.maxMessages >= mostHandedOver * Route::mostDirect && !changes_;
+  const bool takesShortCuts = extent == Extent::Run && mayHandOver && firstNotedRound_ > 1;
   static constexpr std::atomic<bool> neverPaused = false;
   bool ranRound = false;
   try {
     while (!failed_ && beginRound(limit)) {
       runRound(mayHandOver);
+      if (takesShortCuts && !context_.outbox_.empty() && nextInputTime_ != now().time) {
+        runPassingRounds();
+      }
       passEmptyRound();
-      if (looksForLoneRounds && !inStep()) {
-        runLoneRounds(limit, pause != nullptr ? *pause : neverPaused);
+      if (takesShortCuts && scans_ && !inStep()) {
+        runLoneSteps(limit, pause != nullptr ? *pause : neverPaused);
         passEmptyRound();
       }
       ranRound = true;

@@ -87,6 +87,7 @@ void Simulator::sampleVariable(SampleSink& sink, std::size_t key, ComponentId at
     sink.onSample(key, now(), first);
     engine_->taps_.addForVariable({&sink, key, std::move(path)}, atomic, index, engine_->arena_.behaviourOf(atomic),
                                   first);
+    engine_->arena_[engine_->topology_.record(atomic).slot].isTapped = true;
     return;
   }
   engine_->taps_.addForMembers({&sink, key, std::move(path)}, atomic, index);

@@ -87,16 +87,8 @@ void Taps::remove(const SampleSink& sink) {
   std::erase_if(relays_, isOwned);
 }
 
-void Taps::sample(std::span<const MessageTap> taps, Moment moment, const Value& message) {
-  for (const MessageTap& tap : taps) {
-    if (tap.path.empty()) {
-      tap.sink->onSample(tap.key, moment, message);
-    } else if (const Value* field = tap.field ? message.find(*tap.field) : nullptr) {
-      tap.sink->onSample(tap.key, moment, *field);
-    } else {
-      tap.sink->onSample(tap.key, moment, partOf(message, tap.path));
-    }
-  }
+[[gnu::noinline]] void Taps::samplePart(const MessageTap& tap, Moment moment, const Value& message) {
+  tap.sink->onSample(tap.key, moment, partOf(message, tap.path));
 }
 
 void Taps::samplePassage(Endpoint port, Moment moment, const Value& message) const {
@@ -108,23 +100,17 @@ void Taps::samplePassage(Endpoint port, Moment moment, const Value& message) con
   }
 }
 
-inline Value Taps::read(const VariableTap& tap, const Slot& slot) const {
-  if (tap.reader != nullptr) [[likely]] {
-    return (*tap.reader)(slot.state(), topology_.resolution);
-  }
+[[gnu::noinline]] Value Taps::read(const VariableTap& tap, const Slot& slot) const {
   return tap.path.empty() ? slot.behaviour->readVariable(slot.state(), topology_.resolution, tap.index)
                           : slot.behaviour->readPart(slot.state(), topology_.resolution, tap.index, tap.path);
 }
 
-void Taps::sampleVariables(const Slot& slot, Moment moment) {
-  const ComponentId atomic = slot.caller.id;
-  for (VariableTap& tap : atomic < byAtomic_.size() ? byAtomic_[atomic] : byMember_.at(atomic)) {
-    Value value = read(tap, slot);
-    if (value != tap.last) {
-      tap.sink->onSample(tap.key, moment, value);
-      tap.last = std::move(value);
-    }
-  }
+[[gnu::noinline]] bool Taps::refreshAny(VariableTap& tap, const Slot& slot) const {
+  return tap.last.update(read(tap, slot));
+}
+
+[[gnu::noinline]] std::vector<Taps::VariableTap>& Taps::tapsOfMember(ComponentId member) {
+  return byMember_.at(member);
 }
 
 } // namespace devs::detail

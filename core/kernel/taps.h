@@ -45,12 +45,12 @@ public:
   }
 
   /// Only for an output that it `hears`.
-  void sampleOutput(std::uint32_t output, Moment moment, const Value& message) const {
+  [[gnu::always_inline]] void sampleOutput(std::uint32_t output, const Moment& moment, const Value& message) const {
     sample(byOutput_[output], moment, message);
   }
   void samplePassage(Endpoint port, Moment moment, const Value& message) const;
   /// Only for an atomic that it `watches`.
-  void sampleVariables(const Slot& slot, Moment moment);
+  void sampleVariables(const Slot& slot, const Moment& moment);
 
 private:
   struct MessageTap : Tap {
@@ -66,7 +66,10 @@ private:
 
   [[nodiscard]] Value read(const VariableTap& tap, const Slot& slot) const;
   void startFor(VariableTap tap, const Slot& member, ComponentId asked, Moment moment);
-  static void sample(std::span<const MessageTap> taps, Moment moment, const Value& message);
+  static void sample(const std::vector<MessageTap>& taps, const Moment& moment, const Value& message);
+  static void samplePart(const MessageTap& tap, Moment moment, const Value& message);
+  bool refreshAny(VariableTap& tap, const Slot& slot) const;
+  std::vector<VariableTap>& tapsOfMember(ComponentId member);
 
   const Topology& topology_;
   std::size_t count_ = 0;
@@ -78,5 +81,26 @@ private:
   std::unordered_map<ComponentId, std::vector<VariableTap>> byMember_;
   std::vector<std::pair<const SampleSink*, std::unique_ptr<SampleRelay>>> relays_;
 };
+
+[[gnu::always_inline]] inline void Taps::sample(const std::vector<MessageTap>& taps, const Moment& moment,
+                                                const Value& message) {
+  for (const MessageTap& tap : taps) {
+    const Value* part = tap.field ? message.find(*tap.field) : (tap.path.empty() ? &message : nullptr);
+    if (part != nullptr) [[likely]] {
+      tap.sink->onSample(tap.key, moment, *part);
+    } else {
+      samplePart(tap, moment, message);
+    }
+  }
+}
+
+[[gnu::always_inline]] inline void Taps::sampleVariables(const Slot& slot, const Moment& moment) {
+  for (VariableTap& tap : slot.isTapped ? byAtomic_[slot.caller.id] : tapsOfMember(slot.caller.id)) {
+    if (tap.reader != nullptr ? tap.reader->refresh(slot.state(), topology_.resolution, tap.last)
+                              : refreshAny(tap, slot)) {
+      tap.sink->onSample(tap.key, moment, tap.last);
+    }
+  }
+}
 
 } // namespace devs::detail

@@ -91,14 +91,8 @@ std::optional<Resolution> Resolution::of(double tick) {
 }
 
 Ticks Resolution::ticksWithCare(double duration) const {
-  if (const double scaled = duration * perUnit_; scaled >= 0 && scaled < 0x1p52) {
-    const auto whole = static_cast<Ticks>(scaled);
-    const Ticks nearest = whole + (scaled - static_cast<double>(whole) > 0.5 ? 1 : 0);
-    if (units(nearest) == duration) {
-      return nearest;
-    }
-  }
-  return ticksByDigits(duration);
+  const Ticks exact = exactTicks(duration);
+  return exact >= 0 ? exact : ticksByDigits(duration);
 }
 
 Ticks Resolution::ticksByDigits(double duration) const {

@@ -115,6 +115,22 @@ bool Topology::holdsInput(Endpoint endpoint) const {
   return endpoint.side == Side::Parameter || (holds != nullptr && holds(owner.ports->inputs[endpoint.port]));
 }
 
+void Topology::markDirectRoutes() {
+  for (const ComponentRecord& sender : components) {
+    for (std::uint32_t port = 0; sender.isAtomic() && !canChange && port < sender.outputCount; ++port) {
+      const std::uint32_t output = sender.firstOutput + port;
+      const std::span<Route> row(routes.items.data() + routes.starts[output], routes[output].size());
+      const auto isAlone = [&](Route route) {
+        return route.endsAt(Side::Input) && route.slot != sender.slot &&
+               std::ranges::count(row, route.slot, &Route::slot) == 1;
+      };
+      if (row.size() <= Route::mostDirect && std::ranges::all_of(row, isAlone)) {
+        std::ranges::for_each(row, [](Route& route) { route.isDirect = 1; });
+      }
+    }
+  }
+}
+
 Route Topology::routeTo(Endpoint destination) const {
   return {components[destination.component].slot, destination.port, static_cast<std::uint32_t>(destination.side)};
 }

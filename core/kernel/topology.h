@@ -24,6 +24,10 @@ struct alignas(Cell) Slot {
   Confluence confluence;
   Clock clock;
   bool imminent = false;
+  /// Its deadline is found by a scan, and so needs no entry in the queue.
+  bool isScanned : 1 = false;
+  /// A variable of it has been tapped. Not kept for members of populations.
+  bool isTapped : 1 = false;
   Behaviour* behaviour = nullptr;
   /// When the atomic's clock was last restarted.
   Ticks last = 0;
@@ -40,9 +44,14 @@ struct alignas(Cell) Slot {
 /// Where a message ends up.
 struct Route {
   SlotOffset slot;
-  PortIndex port : 30;
+  PortIndex port : 29;
   /// A `Side`. Output stands for the root's.
   std::uint32_t side : 2;
+  /// It is one of at most `mostDirect` from its output, which all end at inputs of different atomics, and none at the
+  /// sender.
+  std::uint32_t isDirect : 1 = 0;
+
+  static constexpr std::size_t mostDirect = 8;
 
   [[nodiscard]] bool endsAt(Side end) const { return side == static_cast<std::uint32_t>(end); }
 };
@@ -180,6 +189,8 @@ struct Topology {
   [[nodiscard]] bool isDestination(Endpoint endpoint) const;
   /// Whether an atomic keeps the last value that came to this input or parameter.
   [[nodiscard]] bool holdsInput(Endpoint endpoint) const;
+  /// Call once the routes are complete.
+  void markDirectRoutes();
   [[nodiscard]] Route routeTo(Endpoint destination) const;
   /// The routes of a message that enters at `entry`.
   [[nodiscard]] std::vector<Route> routesFrom(Endpoint entry) const;

@@ -114,6 +114,14 @@ Value Value::with(std::string name, Value value) const {
          std::ranges::equal(parts(), other.parts());
 }
 
+[[gnu::noinline]] bool Value::updateAny(Value value) {
+  const bool differs = !equals(value);
+  if (differs) {
+    *this = std::move(value);
+  }
+  return differs;
+}
+
 bool identical(const Value& left, const Value& right) {
   if (left.kind() != right.kind()) {
     return false;

@@ -5,8 +5,6 @@
 #include <devs/pool.h>
 
 #include <algorithm>
-#include <bit>
-#include <cstring>
 #include <memory>
 #include <stdexcept>
 
@@ -21,6 +19,9 @@ namespace {
 /// Writing, comparing and freeing a value all recurse through it, so it is bounded.
 constexpr std::size_t mostBytes = std::size_t{1} << 30;
 constexpr std::size_t deepest = 255;
+
+/// The record of a signal, which lies before its list.
+constexpr std::size_t signalHeadBytes = sizeof(std::int64_t) + sizeof(Value);
 
 /// A record with no layout has these behind its parts.
 using OwnKeys = std::vector<FieldKey>;
@@ -83,25 +84,20 @@ const std::string& Value::text() const {
 
 [[gnu::flatten]] void Value::release(Payload* payload, Tag tag) noexcept {
   constexpr Tag signalTag = tagOf(Kind::Record, 1, detail::signalLayout) | Tag{1} << depthShift;
+  constexpr Tag kindAndDepth = byteMask | byteMask << depthShift;
   if (!payload->disown()) {
     return;
   }
-  // The commonest value with a payload in its payload is a signal. Its terms take its place here.
-  if (tag == signalTag) {
-    const auto& terms = *std::launder(reinterpret_cast<const Value*>(payload + 1));
-    Payload* const record = std::exchange(payload, terms.data_.shared);
-    tag = terms.tag_;
-    freePooled(record, sizeof(Payload) + sizeof(Value));
-    if (!payload->disown()) {
-      return;
-    }
-  }
-  const auto kind = static_cast<Kind>(tag & byteMask);
-  const bool hasLayout = static_cast<LayoutId>(tag >> layoutShift) != noLayout;
-  if ((tag >> depthShift & byteMask) == 0 && (hasLayout || kind == Kind::List)) [[likely]] {
+  if ((tag & kindAndDepth) == tagOf(Kind::Record) && static_cast<LayoutId>(tag >> layoutShift) != noLayout) {
     freePooled(payload, sizeof(Payload) + (tag >> countShift) * sizeof(Value));
-  } else {
+    return;
+  }
+  const auto* const terms = reinterpret_cast<const Value*>(payload + 1);
+  if (tag != signalTag || terms->layout() != detail::termsLayout ||
+      static_cast<const void*>(terms->data_.shared) != terms + 1) {
     destroy(payload, tag);
+  } else if (terms->data_.shared->disown()) {
+    freePooled(payload, signalHeadBytes + sizeof(Payload) + terms->parts().size_bytes());
   }
 }
 
@@ -109,6 +105,10 @@ const std::string& Value::text() const {
   const auto kind = static_cast<Kind>(tag & byteMask);
   const std::span<Value> parts(reinterpret_cast<Value*>(payload + 1), tag >> countShift);
   std::size_t bytes = sizeof(Payload) + parts.size_bytes();
+  if (static_cast<LayoutId>(tag >> layoutShift) == detail::termsLayout) [[unlikely]] {
+    freePooled(reinterpret_cast<std::byte*>(payload) - signalHeadBytes, signalHeadBytes + bytes);
+    return;
+  }
   std::ranges::destroy(parts);
   if (kind == Kind::Text) [[unlikely]] {
     std::destroy_at(std::launder(reinterpret_cast<std::string*>(payload + 1)));
@@ -162,16 +162,8 @@ Value Value::recordOf(std::vector<Field> fields, bool forBlock) {
   return record;
 }
 
-[[gnu::flatten]] Value signalValue(std::span<const double> coefficients) {
-  Value terms = Value::allocate(Value::Kind::List, coefficients.size(), noLayout);
-  std::uninitialized_copy(coefficients.begin(), coefficients.end(), terms.parts().data());
-  const auto bytes = static_cast<std::uint32_t>(coefficients.size() * sizeof(Value));
-  terms.data_.shared->bytes = bytes;
-  Value signal = Value::allocate(Value::Kind::Record, 1, detail::signalLayout);
-  signal.data_.shared->bytes = bytes + sizeof(Value);
-  signal.tag_ |= Value::Tag{1} << Value::depthShift;
-  std::construct_at(signal.parts().data(), std::move(terms));
-  return signal;
+Value Value::longSignal(std::span<const double> coefficients) {
+  return record({{"signal", list(std::vector<Value>(coefficients.begin(), coefficients.end()))}});
 }
 
 std::span<const FieldKey> Value::keys() const {
@@ -190,73 +182,55 @@ std::span<const FieldKey> Value::keys() const {
   return field;
 }
 
-inline void Value::copyBitsTo(Value* place) const {
-  std::memcpy(static_cast<void*>(place), static_cast<const void*>(this), sizeof(Value));
-}
-
-[[gnu::noinline]] void Value::ownParts(std::size_t nameBytes) {
+[[gnu::noinline]] void Value::ownParts() {
   for (const Value& part : parts()) {
     if (part.isShared()) {
       part.data_.shared->owners.fetch_add(1, std::memory_order_relaxed);
     }
   }
-  measure(nameBytes);
+  measure(detail::layoutOf(layout()).nameBytes);
 }
 
-template <std::size_t Count>
-[[gnu::flatten, gnu::noinline]] Value Value::withByLayout(std::span<const FieldChange, Count> changes) const {
+std::optional<Value::Widening> Value::widening(std::span<const FieldChange> changes, std::uint8_t* positions) const {
   LayoutId wider = layout();
-  bool holdsPayloads = depth() > 0;
-#pragma GCC unroll 2
   for (const FieldChange& change : changes) {
     wider = change.name.known_->widened[wider].load(std::memory_order_acquire);
-    holdsPayloads |= change.value.isShared();
   }
-  const auto positionOf = [wider](const FieldChange& change) {
-    return change.name.known_->positions[wider].load(std::memory_order_relaxed) - Known::first;
-  };
   std::uint32_t added = 0;
-#pragma GCC unroll 2
   for (const FieldChange& change : changes) {
-    const int position = positionOf(change);
     const std::uint8_t before = change.name.known_->positions[layout()].load(std::memory_order_relaxed);
-    if (position < 0 || before == Known::unknown) [[unlikely]] {
-      return withBySearch(changes);
+    const std::uint8_t after = change.name.known_->positions[wider].load(std::memory_order_relaxed);
+    if (after < Known::first || before == Known::unknown) [[unlikely]] {
+      return std::nullopt;
     }
-    added |= before == Known::absent ? 1U << position : 0;
+    *positions = after - Known::first;
+    added |= before == Known::absent ? 1U << *positions : 0;
+    ++positions;
   }
-
   const detail::Layout& target = detail::layoutOf(wider);
-  Value record = allocate(Kind::Record, target.keys.size(), wider);
-  Value* const fields = record.parts().data();
-  record.data_.shared->bytes = static_cast<std::uint32_t>(target.keys.size() * sizeof(Value) + target.nameBytes);
-  // The old fields keep their order, around the new ones. All are copied as plain bits, and owned once they are final.
-  std::uint32_t oldPositions = ~added;
-  for (const Value& old : parts()) {
-    old.copyBitsTo(fields + std::countr_zero(oldPositions));
-    oldPositions &= oldPositions - 1;
-  }
-#pragma GCC unroll 2
-  for (const FieldChange& change : changes) {
-    change.value.copyBitsTo(fields + positionOf(change));
-  }
-  if (holdsPayloads) {
-    record.ownParts(target.nameBytes);
-  }
-  return record;
+  const std::size_t count = target.keys.size();
+  return Widening{.tag = tagOf(Kind::Record, count, wider),
+                  .bytes = static_cast<std::uint32_t>(count * sizeof(Value) + target.nameBytes),
+                  .oldPositions = static_cast<std::uint32_t>((Tag{1} << count) - 1) & ~added};
 }
 
-Value Value::with(std::span<const FieldChange> changes) const {
-  switch (changes.size()) {
-  case 0:
+[[gnu::flatten]] Value Value::with(std::span<const FieldChange> changes) const {
+  std::array<std::uint8_t, detail::mostKeysInALayout> positions; // NOLINT(*-member-init): `widening` fills it
+  const bool mayBeKnown = !changes.empty() && changes.size() <= positions.size();
+  const std::optional<Widening> how = mayBeKnown ? widening(changes, positions.data()) : std::nullopt;
+  if (!how) [[unlikely]] {
     return withBySearch(changes);
-  case 1:
-    return withByLayout(changes.first<1>());
-  case 2:
-    return withByLayout(changes.first<2>());
-  default:
-    return withByLayout(changes);
   }
+  Value record = widened(*how);
+  bool holdsPayloads = depth() > 0;
+  for (std::size_t index = 0; index < changes.size(); ++index) {
+    changes[index].value.copyBitsTo(record.parts().data() + positions[index]);
+    holdsPayloads |= changes[index].value.isShared();
+  }
+  if (holdsPayloads) {
+    record.ownParts();
+  }
+  return record;
 }
 
 /// It notes what `with` needs to know to do the same again with no search.

@@ -84,57 +84,90 @@ void Tally::Totals::includeUnusable(Ticks time, const Value& value) {
 
 bool Tally::Totals::failed() const { return unusable && (weight > 0 || isNan(unusable->value)); }
 
-inline void Tally::holdNumber(Ticks duration, Totals& totals) const {
+inline void Tally::holdNumber(Ticks duration, const Value& held, Totals& totals) const {
   totals.weight += duration;
-  totals.include(held_.number());
+  totals.include(held.number());
   if (options_.spread) {
-    totals.spread.add(held_.number(), static_cast<double>(duration));
+    totals.spread.add(held.number(), static_cast<double>(duration));
   }
-  if (held_.kind() == Value::Kind::Integer) {
-    totals.wholeSum += static_cast<__int128_t>(held_.integer()) * duration;
+  if (held.kind() == Value::Kind::Integer) {
+    totals.wholeSum += static_cast<__int128_t>(held.integer()) * duration;
   } else if (isLevel()) {
-    totals.sum += held_.number() * static_cast<long double>(duration);
+    totals.sum += held.number() * static_cast<long double>(duration);
   } else {
-    totals.roughSum += held_.number() * static_cast<double>(duration);
+    totals.roughSum += held.number() * static_cast<double>(duration);
   }
 }
 
-inline void Tally::countNumber(double number) {
+[[gnu::always_inline]] inline void Tally::countNumber(double number) {
   perMessage_.sum += number;
   perMessage_.weight += 1;
   perMessage_.include(number);
-  if (options_.spread) {
-    perMessage_.spread.add(number, 1);
-  }
   if (options_.percentiles) {
-    samples_.push_back(number);
+    samples_.add(number);
   }
 }
 
 void Tally::add(Ticks time, const Value& value) {
-  if (options_.onlyCounts) {
+  if (run_ == Run::Counts && value.kind() == Value::Kind::Integer) {
+    addNextCount(time, value.integer());
+  } else if (options_.onlyCounts) {
     count_ += time >= options_.warmup && !value.isNone() ? 1 : 0;
-  } else if (isOrdinary(value) && isOrdinary(held_) && heldSince_ >= options_.warmup) [[likely]] {
-    addNextNumber(time, value);
+  } else if (run_ == Run::RealMessages && value.kind() == Value::Kind::Real && !isNan(value)) {
+    addNextReal(time, value.number());
   } else {
     addAny(time, value);
   }
 }
 
-inline void Tally::addNextNumber(Ticks time, const Value& number) {
-  if (time > heldSince_) {
-    holdNumber(time - heldSince_, overTime_);
+inline void Tally::addNextCount(Ticks time, std::int64_t count) {
+  const Ticks duration = time - std::exchange(heldSince_, time);
+  const std::int64_t before = std::exchange(heldCount_, count);
+  if (duration > 0) {
+    overTime_.weight += duration;
+    overTime_.include(static_cast<double>(before));
+    overTime_.wholeSum += static_cast<__int128_t>(before) * duration;
   }
-  heldSince_ = time;
-  held_ = number;
-  if (options_.isPort) {
-    ++count_;
-    countNumber(number.number());
+}
+
+inline void Tally::addNextReal(Ticks time, double number) {
+  const Ticks duration = time - std::exchange(heldSince_, time);
+  const double before = std::exchange(heldReal_, number);
+  if (duration > 0) {
+    overTime_.weight += duration;
+    overTime_.include(before);
+    overTime_.roughSum += before * static_cast<double>(duration);
+  }
+  ++count_;
+  countNumber(number);
+}
+
+Value Tally::held() const {
+  if (run_ == Run::None) {
+    return held_;
+  }
+  return run_ == Run::Counts ? Value(heldCount_) : Value(heldReal_);
+}
+
+void Tally::startRun(const Value& value) {
+  if (options_.spread || heldSince_ < options_.warmup) {
+    return;
+  }
+  if (!options_.isPort && value.kind() == Value::Kind::Integer) {
+    run_ = Run::Counts;
+    heldCount_ = value.integer();
+  } else if (!isLevel() && value.kind() == Value::Kind::Real && !isNan(value)) {
+    run_ = Run::RealMessages;
+    heldReal_ = value.number();
   }
 }
 
 [[gnu::noinline]] void Tally::addAny(Ticks time, const Value& value) {
-  holdUntil(time, overTime_);
+  if (run_ != Run::None) {
+    held_ = held();
+    run_ = Run::None;
+  }
+  holdUntil(time, held_, overTime_);
   if ((!start_ && !isPlainRecord(value)) || time < options_.warmup) [[unlikely]] {
     start_ = levelOf(value, resolution_.units(std::max<Ticks>(options_.warmup - time, 0)));
   }
@@ -146,6 +179,7 @@ inline void Tally::addNextNumber(Ticks time, const Value& number) {
   if (options_.isPort) {
     countMessage(time, value);
   }
+  startRun(value);
 }
 
 inline void Tally::countMessage(Ticks time, const Value& value) {
@@ -164,29 +198,32 @@ inline void Tally::countMessage(Ticks time, const Value& value) {
     return;
   }
   countNumber(*level);
+  if (options_.spread) {
+    perMessage_.spread.add(*level, 1);
+  }
 }
 
-inline void Tally::holdUntil(Ticks end, Totals& totals) const {
+inline void Tally::holdUntil(Ticks end, const Value& held, Totals& totals) const {
   const Ticks start = std::max(heldSince_, options_.warmup);
-  if (end <= start || held_.isNone()) {
+  if (end <= start || held.isNone()) {
     return;
   }
-  if (isOrdinary(held_)) {
-    holdNumber(end - start, totals);
-  } else if (isPlainRecord(held_)) {
-    totals.includeUnusable(start, held_);
+  if (isOrdinary(held)) {
+    holdNumber(end - start, held, totals);
+  } else if (isPlainRecord(held)) {
+    totals.includeUnusable(start, held);
   } else {
-    holdUnusualUntil(start, end, totals);
+    holdUnusualUntil(start, end, held, totals);
   }
 }
 
-void Tally::holdUnusualUntil(Ticks start, Ticks end, Totals& totals) const {
+[[gnu::noinline]] void Tally::holdUnusualUntil(Ticks start, Ticks end, const Value& held, Totals& totals) const {
   const double from = resolution_.units(start - heldSince_);
   const auto ticks = static_cast<long double>(end - start);
-  const auto curve = signalCoefficients(held_);
-  const std::optional<double> level = levelOf(held_, from);
+  const auto curve = signalCoefficients(held);
+  const std::optional<double> level = levelOf(held, from);
   if (!level || std::isnan(*level)) {
-    totals.includeUnusable(start, level ? Value(*level) : held_);
+    totals.includeUnusable(start, level ? Value(*level) : held);
     return;
   }
   const double first = *level;
@@ -198,7 +235,7 @@ void Tally::holdUnusualUntil(Ticks start, Ticks end, Totals& totals) const {
     for (std::size_t node = 0; node < Rule::abscissa().size(); ++node) {
       for (const double side : {-1, 1}) {
         const double time = std::lerp(from, to, (1 + side * Rule::abscissa()[node]) / 2);
-        totals.spread.add(*levelOf(held_, time), static_cast<double>(ticks) * Rule::weights()[node] / 2);
+        totals.spread.add(*levelOf(held, time), static_cast<double>(ticks) * Rule::weights()[node] / 2);
       }
     }
   }
@@ -208,10 +245,10 @@ void Tally::holdUnusualUntil(Ticks start, Ticks end, Totals& totals) const {
   }
   totals.sum +=
       to > from ? (antiderivative(curve, to) - antiderivative(curve, from)) / (to - from) * ticks : first * ticks;
-  totals.include(*levelOf(held_, to));
+  totals.include(*levelOf(held, to));
   for (const double turn : turningPoints(curve)) {
     if (turn > from && turn < to) {
-      totals.include(*levelOf(held_, turn));
+      totals.include(*levelOf(held, turn));
     }
   }
 }
@@ -221,7 +258,7 @@ Tally::Totals Tally::totalsAt(Ticks end) const {
     return perMessage_;
   }
   Totals totals = overTime_;
-  holdUntil(end, totals);
+  holdUntil(end, held(), totals);
   return totals;
 }
 
@@ -238,7 +275,7 @@ std::optional<double> Tally::result(Statistic statistic, Ticks end) const {
   }
   if (statistic.kind == Final) {
     const bool observed = isLevel() || heldSince_ >= options_.warmup;
-    return observed ? levelOf(held_, resolution_.units(std::max<Ticks>(end - heldSince_, 0))) : std::nullopt;
+    return observed ? levelOf(held(), resolution_.units(std::max<Ticks>(end - heldSince_, 0))) : std::nullopt;
   }
   if (statistic.kind == Increase) {
     const std::optional<double> last = result({Final}, end);

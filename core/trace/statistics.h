@@ -103,12 +103,14 @@ private:
     [[nodiscard]] bool failed() const;
   };
   [[nodiscard]] Totals totalsAt(Ticks end) const;
-  void holdUntil(Ticks end, Totals& totals) const;
-  void holdUnusualUntil(Ticks start, Ticks end, Totals& totals) const;
+  void holdUntil(Ticks end, const Value& held, Totals& totals) const;
+  void holdUnusualUntil(Ticks start, Ticks end, const Value& held, Totals& totals) const;
   [[nodiscard]] std::optional<double> spreadOf(const Totals& totals, Statistic::Kind kind) const;
-  void holdNumber(Ticks duration, Totals& totals) const;
-  /// For a number that follows a number, after the warm-up.
-  void addNextNumber(Ticks time, const Value& number);
+  void holdNumber(Ticks duration, const Value& held, Totals& totals) const;
+  [[nodiscard]] Value held() const;
+  void startRun(const Value& value);
+  void addNextCount(Ticks time, std::int64_t count);
+  void addNextReal(Ticks time, double number);
   void addAny(Ticks time, const Value& value);
   void countNumber(double number);
   void countMessage(Ticks time, const Value& value);
@@ -121,6 +123,12 @@ private:
   Samples samples_;
   /// The level as the warm-up ended, or else the first one.
   std::optional<double> start_;
+  /// Nearly all samples come in long runs of one kind, which need no checks. In one, the last sample is a plain number.
+  enum class Run : std::uint8_t { None, Counts, RealMessages };
+  Run run_ = Run::None;
+  std::int64_t heldCount_ = 0;
+  double heldReal_ = 0;
+  /// The last sample, outside such a run.
   Value held_;
   Ticks heldSince_ = 0;
 };

@@ -9,7 +9,9 @@
 namespace devs::fmi {
 namespace {
 
-Archive archiveOf(const Value& file) { return {file.find("path")->text(), file.find("digest")->text()}; }
+std::unique_ptr<const Archive> archiveOf(const Value& file) {
+  return Archive::open(file.find("path")->text(), file.find("digest")->text());
+}
 
 } // namespace
 
@@ -53,7 +55,7 @@ std::shared_ptr<const Package> Package::open(const Value& file) {
   // No lock is held for long, as a process that is forked meanwhile would never get it.
   lock.unlock();
   try {
-    const auto package = std::make_shared<const Package>(archiveOf(file));
+    const auto package = std::make_shared<const Package>(*archiveOf(file));
     lock.lock();
     if (remembered.size() >= mostRemembered) {
       remembered.clear();
@@ -74,7 +76,7 @@ std::shared_ptr<const Binary> Package::load(const Value& file) const {
     lock.unlock();
     // Each copy of the code has global variables of its own.
     if (!binary || !binary->isOfThisProcess() || description_.isOncePerProcess) {
-      binary = std::make_shared<const Binary>(archiveOf(file), description_.binary);
+      binary = std::make_shared<const Binary>(*archiveOf(file), description_.binary);
       lock.lock();
       binary_ = binary;
     }

@@ -31,6 +31,8 @@ public:
   static ParameterSpec capacityParameter();
 
   Discipline(const Parameters& parameters, std::string_view priorityAttribute);
+  /// First come, first served, after so many arrivals.
+  explicit Discipline(std::int64_t arrivals) : priorityAttribute_("priority"), arrivals_(arrivals) {}
 
   [[nodiscard]] bool byPriority() const { return rule_ == Rule::Priority; }
   [[nodiscard]] Order order() const { return {.newestFirst = rule_ == Rule::Lifo}; }

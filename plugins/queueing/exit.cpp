@@ -32,7 +32,7 @@ void Exit::setGate(const Message& message) {
 }
 
 void Exit::claim(Context& context, Blocked blocked) {
-  blocked.claims.make(context, *plan_, 0, stampedJob(blocked.visit, context));
+  blocked.claims.make(context, *plan_, 0, servedJob(blocked.visit.job, blocked.visit.waited, context));
   if (blocked.claims.areGranted(0)) {
     cleared_.push_back(std::move(blocked));
   } else {
@@ -60,11 +60,6 @@ Value Exit::list() const {
     jobs.push_back(blocked.visit.job);
   }
   return Value::list(std::move(jobs));
-}
-
-Value stampedJob(const Visit& visit, const Environment& environment) {
-  return visit.job.with({{field::timeInSystem, timeInSystem(visit.job, environment)},
-                         {field::wait, environment.resolution().units(visit.waited)}});
 }
 
 } // namespace devs::queueing

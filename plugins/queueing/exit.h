@@ -47,7 +47,4 @@ private:
   std::int64_t serials_ = 0;
 };
 
-/// A served job as it leaves its Station now.
-Value stampedJob(const Visit& visit, const Environment& environment);
-
 } // namespace devs::queueing

@@ -7,6 +7,9 @@ namespace devs::queueing {
 
 namespace {
 
+const Stamp waitStamp(field::wait);
+const Stamp serviceStamp(field::timeInSystem, field::wait);
+
 [[noreturn, gnu::noinline]] void rejectMissing(const Value& job, FieldName name) {
   throw std::runtime_error("the job " + toJson(job) + " has no attribute '" + name.text() + "'");
 }
@@ -25,15 +28,7 @@ namespace {
   return noFields.with({{field::created, now}, {valueField, value}});
 }
 
-} // namespace
-
-Value asJob(const Value& value, const Environment& environment) {
-  return value.find(field::created) != nullptr ? value : newJob(value, environment);
-}
-
-double createdOf(const Value& job) { return numberOf(attributeOf(job, field::created), "a job's 'created'"); }
-
-double ageOf(double created, const Environment& environment) {
+[[gnu::noinline]] double ageOfAny(double created, const Environment& environment) {
   const Resolution& resolution = environment.resolution();
   const double now = resolution.units(environment.now());
   if (created < 0 || created >= now) {
@@ -43,10 +38,34 @@ double ageOf(double created, const Environment& environment) {
   return resolution.units(std::max<Ticks>(0, environment.now() - resolution.ticks(created)));
 }
 
+} // namespace
+
+Value asJob(const Value& value, const Environment& environment) {
+  return value.find(field::created) != nullptr ? value : newJob(value, environment);
+}
+
+double createdOf(const Value& job) {
+  const Value& created = attributeOf(job, field::created);
+  const bool isPlain = created.kind() == Value::Kind::Real && !std::isnan(created.number());
+  return isPlain ? created.number() : numberOf(created, "a job's 'created'");
+}
+
+double ageOf(double created, const Environment& environment) {
+  const Resolution& resolution = environment.resolution();
+  const Ticks birth = resolution.exactTicks(created);
+  return birth >= 0 && birth <= environment.now() ? resolution.units(environment.now() - birth)
+                                                  : ageOfAny(created, environment);
+}
+
 double timeInSystem(const Value& job, const Environment& environment) { return ageOf(createdOf(job), environment); }
 
 Value withWait(const Value& job, Ticks wait, const Environment& environment) {
-  return job.with({{field::wait, environment.resolution().units(wait)}});
+  return waitStamp.onto(job, {environment.resolution().units(wait)});
+}
+
+Value servedJob(Value job, Ticks wait, const Environment& environment) {
+  const double age = timeInSystem(job, environment);
+  return serviceStamp.onto(std::move(job), {age, environment.resolution().units(wait)});
 }
 
 const Value& attributeOf(const Value& job, FieldName name) {
@@ -57,7 +76,7 @@ const Value& attributeOf(const Value& job, FieldName name) {
   return *attribute;
 }
 
-double numberOf(const Value& value, std::string_view what) {
+[[gnu::noinline]] double numberOf(const Value& value, std::string_view what) {
   const std::optional<double> level = levelOf(value);
   if (!level || std::isnan(*level)) {
     rejectNumber(value, what);
@@ -100,7 +119,7 @@ Quantity::Quantity(const Value& setting) {
 }
 
 Value Quantity::operator()(const Value& job, Random& random, const Environment& environment) const {
-  if (distribution_) {
+  if (distribution_) [[likely]] {
     return distribution_->draw(random);
   }
   if (expression_) {
@@ -111,6 +130,14 @@ Value Quantity::operator()(const Value& job, Random& random, const Environment& 
 
 Ticks Duration::draw(const Value& job, Random& random, const Environment& environment) const {
   const Value duration = quantity_(job, random, environment);
+  if (duration.kind() == Value::Kind::Real && duration.number() >= 0) [[likely]] {
+    return environment.duration(duration.number());
+  }
+  return ticksOf(duration, job, environment);
+}
+
+[[gnu::noinline]] Ticks Duration::ticksOf(const Value& duration, const Value& job,
+                                          const Environment& environment) const {
   if (!duration.isNumber() || std::isnan(duration.number())) {
     reject(duration, job);
   }

@@ -5,6 +5,7 @@
 #include <devs/expression.h>
 #include <devs/memory.h>
 #include <devs/pool.h>
+#include <devs/stamp.h>
 
 #include <optional>
 
@@ -29,6 +30,8 @@ double createdOf(const Value& job);
 /// The time since `created`.
 double ageOf(double created, const Environment& environment);
 double timeInSystem(const Value& job, const Environment& environment);
+/// A served job as it leaves its Station now.
+Value servedJob(Value job, Ticks wait, const Environment& environment);
 Value withWait(const Value& job, Ticks wait, const Environment& environment);
 /// Fails the run if the job has no such attribute.
 const Value& attributeOf(const Value& job, FieldName name);
@@ -64,6 +67,9 @@ public:
   Duration(const Parameters& parameters, const char* name)
       : name_(name), quantity_(parameters[name]),
         isEndless_(quantity_.constant() == std::numeric_limits<double>::infinity()) {}
+  /// One that never ends.
+  explicit Duration(const char* name)
+      : name_(name), quantity_(std::numeric_limits<double>::infinity()), isEndless_(true) {}
   Ticks operator()(const Value& job, Random& random, const Environment& environment) const {
     return isEndless_ ? never : draw(job, random, environment);
   }
@@ -71,6 +77,7 @@ public:
 
 private:
   Ticks draw(const Value& job, Random& random, const Environment& environment) const;
+  [[nodiscard]] Ticks ticksOf(const Value& duration, const Value& job, const Environment& environment) const;
   [[noreturn]] void reject(const Value& duration, const Value& job) const;
 
   const char* name_;

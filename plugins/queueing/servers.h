@@ -12,6 +12,9 @@ namespace devs::queueing {
 class Servers {
 public:
   explicit Servers(const Setup& setup);
+  Servers(std::size_t count, WholeSeconds seconds) : count_(count), seconds_(seconds) {}
+  /// Goes on with a service that others began.
+  void takeOver(Ticks end, Visit&& visit) { services_.emplace(end, std::move(visit)); }
 
   void open(Ticks now);
   /// Call these two between `undo` and `serve`.

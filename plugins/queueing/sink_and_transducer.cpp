@@ -7,7 +7,11 @@ namespace devs::queueing {
 
 namespace {
 
+const Stamp ageStamp(field::timeInSystem);
+
 struct Sink {
+  static constexpr bool inlinesAll = true;
+
   static void describe(Block<Sink>& block) {
     block.help = "Where jobs end. It counts them, and shows each on 'out' with its 'time_in_system', for plots and "
                  "results. 'out' need not be coupled.";
@@ -24,23 +28,37 @@ struct Sink {
 
   explicit Sink(const Setup& setup) : mayMeetHolders(planOf(setup.environment).mayMeetHolders) {}
 
-  [[gnu::flatten]] void external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
+  void external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
     for (const Message& message : bag) {
-      if (mayMeetHolders) [[unlikely]] {
-        requireEmptyHands(message.value, "ends here");
-      }
-      if (message.value.find(field::created) != nullptr) {
-        take(context, message.value);
+      const Value* created = message.value.find(field::created);
+      if (created != nullptr && created->kind() == Value::Kind::Real && !std::isnan(created->number()) &&
+          !mayMeetHolders) [[likely]] {
+        take(context, message.value, created->number());
       } else {
-        take(context, asJob(message.value, context));
+        checkAndTake(context, message.value);
       }
     }
   }
 
-  void take(Context& context, const Value& job) {
-    const double created = createdOf(job);
+  [[gnu::noinline]] void checkAndTake(Context& context, const Value& value) {
+    if (mayMeetHolders) {
+      requireEmptyHands(value, "ends here");
+    }
+    const Value job = asJob(value, context);
+    take(context, job, createdOf(job));
+  }
+
+  void take(Context& context, const Value& job, double created) {
     ++count;
-    context.emitLazily(0, [&] { return job.with({{field::timeInSystem, ageOf(created, context)}}); });
+    context.emitLazily(0, [&] { return withAge(job, created, context); });
+  }
+
+  [[gnu::noinline, gnu::flatten]] static Value withAge(const Value& job, double created,
+                                                       const Environment& environment) {
+    const double age = ageOf(created, environment);
+    const Value* stamped = job.find(field::timeInSystem);
+    const bool isStamped = stamped != nullptr && stamped->kind() == Value::Kind::Real && stamped->number() == age;
+    return isStamped ? job : ageStamp.onto(job, {age});
   }
 
   bool mayMeetHolders;

@@ -11,8 +11,12 @@ namespace devs::queueing {
 
 namespace {
 
+const Stamp birthStamp(field::created, field::id);
+
 class Source {
 public:
+  static constexpr bool inlinesAll = true;
+
   static void describe(Block<Source>& block) {
     block.help = "Makes jobs: records with an 'id' that counts from 1, the time 'created', and any attributes. "
                  "A message on 'stop' ends it for good.";
@@ -90,17 +94,14 @@ public:
 
   [[nodiscard]] Ticks ta(const Environment& environment) const { return remaining(due_, environment.now()); }
 
-  [[gnu::flatten]] void internal(Context& context) {
+  void internal(Context& context) {
     if (!times_.isNone()) [[unlikely]] {
       replay(context);
       return;
     }
     Value job = nextJob(context);
     if (!attributes_.empty()) {
-      job = job.with(attributes_(job, context.random(), context));
-      for (const Attributes& stage : derived_) {
-        job = job.with(stage(job, context.random(), context));
-      }
+      addAttributes(context, job);
     }
     if (static_cast<double>(count_) >= limit_) {
       due_ = never;
@@ -129,7 +130,14 @@ private:
   Value nextJob(const Environment& environment) {
     ++count_;
     const Value created = Value::marked(environment.resolution().units(environment.now()), environment.component());
-    return noFields.with({{field::created, created}, {field::id, count_}});
+    return birthStamp.onto(noFields, {created, count_});
+  }
+
+  [[gnu::noinline]] void addAttributes(Context& context, Value& job) const {
+    job = job.with(attributes_(job, context.random(), context));
+    for (const Attributes& stage : derived_) {
+      job = job.with(stage(job, context.random(), context));
+    }
   }
 
   static std::shared_ptr<const RateTable> ratesOf(const Setup& setup) {

@@ -15,6 +15,15 @@ StationWith<ServerKind>::StationWith(const Setup& setup)
       line_(Discipline(setup.parameters, setup.parameters["priority_attribute"].text()), std::isfinite(capacity_)),
       servers_(setup), reservations_(*plan_), exit_(*plan_) {}
 
+template <class ServerKind>
+StationWith<ServerKind>::StationWith(SimpleStation&& simple, const Environment& environment)
+  requires(!staffed)
+    : network_(&environment.network()), plan_(&planOf(environment)), service_(simple.service_),
+      seconds_(simple.seconds_), patience_("patience"), capacity_(unlimited), line_(simple.takeLine()),
+      servers_(simple.asServers()), reservations_(*plan_), exit_(*plan_),
+      reportedLoad_(simple.hasReported_ ? std::optional(simple.load()) : std::nullopt),
+      departures_(simple.departures_) {}
+
 template <class ServerKind> Ticks StationWith<ServerKind>::ta(const Environment& environment) const {
   const Ticks own = ownTa(environment);
   if constexpr (staffed) {
@@ -71,8 +80,7 @@ template <class ServerKind> void StationWith<ServerKind>::decide(Context& contex
   }
 }
 
-template <class ServerKind>
-void StationWith<ServerKind>::external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
+template <class ServerKind> void StationWith<ServerKind>::external(Context& context, const Bag& bag) {
   open(context);
   bool hasControl = false;
   for (const Message& message : bag) {
@@ -259,7 +267,8 @@ template <class ServerKind> void StationWith<ServerKind>::admit(Context& context
 template <class ServerKind> void StationWith<ServerKind>::finish(Context& context, Place place) {
   line_.forget(place);
   if (exit_.isOpen()) {
-    context.emit(Out, stampedJob(servers_.finishAndVacate(place), context));
+    Visit visit = servers_.finishAndVacate(place);
+    context.emit(Out, servedJob(std::move(visit.job), visit.waited, context));
     ++departures_;
   } else {
     exit_.hold(context, servers_.finish(place));
@@ -281,7 +290,7 @@ template <class ServerKind> void StationWith<ServerKind>::departCleared(Context&
         undo();
       }
     }
-    const Value job = stampedJob(blocked.visit, context);
+    const Value job = servedJob(blocked.visit.job, blocked.visit.waited, context);
     blocked.claims.announce(context, job);
     context.emit(Out, job);
     servers_.vacate(blocked.visit.place);
@@ -402,8 +411,24 @@ void Station::internal(Context& context) {
   either(*this, [&](auto& station) { station.internal(context); });
 }
 
-void Station::external(Context& context, Ticks elapsed, const Bag& bag) {
-  either(*this, [&](auto& station) { station.external(context, elapsed, bag); });
+void Station::external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
+  auto* simple = std::get_if<0>(&kind_);
+  if (simple != nullptr && bag.size() == 1 && bag.begin()->port == StationPorts::In) [[likely]] {
+    simple->admit(context, bag.begin()->value);
+  } else {
+    receive(context, bag);
+  }
+}
+
+[[gnu::noinline, gnu::flatten]] void Station::receive(Context& context, const Bag& bag) {
+  if (kind_.index() == 0 && bag.count(StationPorts::In) < bag.size()) {
+    becomeGeneral(context);
+  }
+  either(*this, [&](auto& station) { station.external(context, bag); });
+}
+
+[[gnu::noinline]] void Station::becomeGeneral(const Environment& environment) {
+  kind_ = StationWith<Servers>(std::get<0>(std::move(kind_)), environment);
 }
 
 Station::Kinds Station::kindFor(const Setup& setup) {
@@ -411,7 +436,10 @@ Station::Kinds Station::kindFor(const Setup& setup) {
   if (wasPlanned || isStaffed(setup.parameters)) {
     requireAsPlanned(setup, {"servers", "needs", "setup", "discipline", "preemption"});
   }
-  return wasPlanned ? Kinds(std::in_place_index<1>, setup) : Kinds(std::in_place_index<0>, setup);
+  if (wasPlanned) {
+    return Kinds(std::in_place_index<2>, setup);
+  }
+  return SimpleStation::fits(setup) ? Kinds(std::in_place_index<0>, setup) : Kinds(std::in_place_index<1>, setup);
 }
 
 } // namespace devs::queueing

@@ -5,6 +5,7 @@
 #include "job.h"
 #include "reservations.h"
 #include "servers.h"
+#include "simple_station.h"
 #include "staffed_servers.h"
 
 #include <variant>
@@ -15,22 +16,22 @@ class Station;
 
 /// A line and its servers. It admits at once, and plain `Servers` serve at once, which it can take back. It waits for
 /// the instant to settle before it reserves a place, lets a job renege or drops one.
-template <class ServerKind> class StationWith {
+template <class ServerKind> class StationWith : public StationPorts {
 public:
   static constexpr bool staffed = std::is_same_v<ServerKind, StaffedServers>;
 
   explicit StationWith(const Setup& setup);
+  StationWith(SimpleStation&& simple, const Environment& environment)
+    requires(!staffed);
 
   [[nodiscard]] Ticks ta(const Environment& environment) const;
   void internal(Context& context);
-  void external(Context& context, Ticks elapsed, const Bag& bag);
+  void external(Context& context, const Bag& bag);
   [[nodiscard]] std::size_t bytes() const { return line_.bytes(); }
   [[nodiscard]] Value contents() const;
 
 private:
   friend class Station;
-  enum Inlet : PortIndex { In, Fail, Repair, SetServers, NextRoom, Link };
-  enum Outlet : PortIndex { Out, Dropped, Reneged, Load, Room };
 
   [[nodiscard]] std::size_t inside() const { return line_.size() + servers_.occupied(); }
   /// The places that are left if this instant's newcomers are not counted. Fewer servers can make it negative.
@@ -93,25 +94,33 @@ private:
 };
 
 class Station {
-  /// Most Stations are plain, and are compiled apart so that they pay nothing for the others.
+  /// The three kinds are compiled apart, so that each pays nothing for the next.
   template <class Self, class Action> static auto either(Self& self, Action action) {
-    if (auto* plain = std::get_if<0>(&self.kind_)) [[likely]] {
+    if (auto* simple = std::get_if<0>(&self.kind_)) [[likely]] {
+      return action(*simple);
+    }
+    return asGeneral(self, action);
+  }
+  template <class Self, class Action> [[gnu::noinline, gnu::flatten]] static auto asGeneral(Self& self, Action action) {
+    if (auto* plain = std::get_if<1>(&self.kind_)) {
       return action(*plain);
     }
     return asStaffed(self, action);
   }
   template <class Self, class Action> [[gnu::noinline]] static auto asStaffed(Self& self, Action action) {
-    return action(*std::get_if<1>(&self.kind_));
+    return action(*std::get_if<2>(&self.kind_));
   }
 
 public:
+  static constexpr bool inlinesAll = true;
+
   static void describe(Block<Station>& block);
   static void check(const Parameters& parameters);
   explicit Station(const Setup& setup);
 
-  [[nodiscard, gnu::flatten]] Ticks ta(const Environment& environment) const;
-  [[gnu::flatten]] void internal(Context& context);
-  [[gnu::flatten]] void external(Context& context, Ticks elapsed, const Bag& bag);
+  [[nodiscard]] Ticks ta(const Environment& environment) const;
+  void internal(Context& context);
+  void external(Context& context, Ticks elapsed, const Bag& bag);
   [[nodiscard]] std::size_t bytes() const {
     return either(*this, [](const auto& station) { return station.bytes(); });
   }
@@ -120,11 +129,13 @@ public:
   }
 
 private:
-  using Kinds = std::variant<StationWith<Servers>, StationWith<StaffedServers>>;
+  using Kinds = std::variant<SimpleStation, StationWith<Servers>, StationWith<StaffedServers>>;
 
   static std::vector<ParameterSpec> parameterSpecs();
   static void showState(Block<Station>& block);
   static Kinds kindFor(const Setup& setup);
+  void receive(Context& context, const Bag& bag);
+  void becomeGeneral(const Environment& environment);
 
   Kinds kind_;
 };

@@ -56,41 +56,55 @@ std::vector<ParameterSpec> Station::parameterSpecs() {
 }
 
 void Station::showState(Block<Station>& block) {
-  const auto show = [&](const char* name, auto read) {
-    block.show(name, [read](const Station& self) {
-      return either(self, [&](const auto& each) { return Value(read(each)); });
+  const auto show = [&](const char* name, auto readSimple, auto readGeneral) {
+    block.show(name, [=](const Station& self) {
+      const auto* simple = std::get_if<SimpleStation>(&self.kind_);
+      return simple != nullptr ? Value(readSimple(*simple))
+                               : asGeneral(self, [=](const auto& station) { return Value(readGeneral(station)); });
     });
   };
+  using Simple = const SimpleStation&;
+  const auto zero = [](Simple /*station*/) { return 0; };
   const auto ifLimited = []<class Kind>(const Kind& station, std::size_t servers) {
     if constexpr (Kind::staffed) {
       return station.servers_.areUnlimited() ? Value() : Value(servers);
     }
     return Value(servers);
   };
-  show("waiting",
-       [](const auto& station) { return station.line_.size() - std::min(station.line_.size(), station.surplus()); });
-  show("busy", [](const auto& station) { return station.servers_.busy(); });
-  show("blocked", [](const auto& station) { return station.exit_.size(); });
-  show("jobs", [](const auto& station) { return station.load(); });
-  show("servers", [=](const auto& station) { return ifLimited(station, station.servers_.count()); });
-  show("present", [=](const auto& station) { return ifLimited(station, station.servers_.present()); });
-  show("down", []<class Kind>(const Kind& station) {
+  const auto servers = [](Simple station) { return station.servers(); };
+  show(
+      "waiting", [](Simple station) { return station.waiting(); },
+      [](const auto& station) { return station.line_.size() - std::min(station.line_.size(), station.surplus()); });
+  show(
+      "busy", [](Simple station) { return station.busy(); },
+      [](const auto& station) { return station.servers_.busy(); });
+  show("blocked", zero, [](const auto& station) { return station.exit_.size(); });
+  show("jobs", [](Simple station) { return station.load(); }, [](const auto& station) { return station.load(); });
+  show("servers", servers, [=](const auto& station) { return ifLimited(station, station.servers_.count()); });
+  show("present", servers, [=](const auto& station) { return ifLimited(station, station.servers_.present()); });
+  show("down", zero, []<class Kind>(const Kind& station) {
     if constexpr (Kind::staffed) {
       return Value(station.servers_.shareDown());
     }
     return Value(station.servers_.down() ? 1 : 0);
   });
-  show("broken", []<class Kind>(const Kind& station) {
-    if constexpr (Kind::staffed) {
-      return Value(station.servers_.broken());
-    }
-    return Value();
-  });
-  show("arrivals", [](const auto& station) { return station.line_.discipline().arrivals(); });
-  show("departures", [](const auto& station) { return station.departures_; });
-  show("drops", [](const auto& station) { return station.drops_; });
-  show("reneges", [](const auto& station) { return station.reneges_; });
-  show("preemptions", [](const auto& station) { return station.servers_.preemptions(); });
+  show(
+      "broken", [](Simple /*station*/) { return Value(); },
+      []<class Kind>(const Kind& station) {
+        if constexpr (Kind::staffed) {
+          return Value(station.servers_.broken());
+        }
+        return Value();
+      });
+  show(
+      "arrivals", [](Simple station) { return station.arrivals(); },
+      [](const auto& station) { return station.line_.discipline().arrivals(); });
+  show(
+      "departures", [](Simple station) { return station.departures(); },
+      [](const auto& station) { return station.departures_; });
+  show("drops", zero, [](const auto& station) { return station.drops_; });
+  show("reneges", zero, [](const auto& station) { return station.reneges_; });
+  show("preemptions", zero, [](const auto& station) { return station.servers_.preemptions(); });
 }
 
 void Station::check(const Parameters& parameters) {

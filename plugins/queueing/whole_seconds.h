@@ -21,7 +21,10 @@ public:
 
   /// The duration that leads there.
   [[nodiscard]] Ticks fit(Ticks start, Ticks duration) const {
-    return ticksPerSecond_ == 0 ? duration : nearest(start, duration);
+    if (ticksPerSecond_ > 0) [[unlikely]] {
+      return nearest(start, duration);
+    }
+    return duration;
   }
   [[nodiscard]] Ticks after(Ticks start, Ticks duration) const { return later(start, fit(start, duration)); }
 

@@ -17,13 +17,18 @@ template <class T> void describeStatic(Block<T>& block, std::string_view icon, s
 /// Sends the sum of its inputs, each multiplied by its weight.
 class WeightedSum : public Sender {
 public:
-  void internal(Context& context) { answer(context); }
-  [[gnu::flatten]] void external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
-    if (inputs_.receive(context, bag)) {
-      answer(context);
-    } else {
-      keepValue(context);
-    }
+  static constexpr bool inlinesAll = true;
+
+  void internal(Context& context) { answer<mostTermsOnAWire>(context); }
+  void external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
+    const bool needsAnswer = inputs_.receive(context, bag);
+    forTerms(inputs_.mostTerms(), [&]<std::size_t Terms> {
+      if (needsAnswer) {
+        answer<Terms>(context);
+      } else {
+        keepValue<Terms>(context);
+      }
+    });
   }
 
 protected:
@@ -36,10 +41,11 @@ protected:
   }
 
 private:
-  void answer(Context& context) {
-    Piece sum;
-    for (std::size_t index = 0; index < weights_.size(); ++index) {
-      sum = addCleanly(sum, weights_[index], inputs_[index].now(context));
+  template <std::size_t Terms> void answer(Context& context) {
+    const PieceOf<Terms> first = inputs_[0].now<Terms>(context);
+    auto sum = PieceOf<Terms>::generate(first.size, [&](std::size_t k) { return weights_[0] * first.c[k]; });
+    for (std::size_t index = 1; index < inputs_.size(); ++index) {
+      sum = addCleanly(sum, weights_[index], inputs_[index].now<Terms>(context));
     }
     send(context, sum, plan().readers.empty() ? Accuracy() : accuracyOfSum(context));
     wakeAt(never);
@@ -102,6 +108,8 @@ public:
 
 class Product : public Nonlinear {
 public:
+  static constexpr bool inlinesAll = true;
+
   static void describe(Block<Product>& block) {
     describeStatic(block, "M12 3a9 9 0 1 0 0 18a9 9 0 1 0 0-18M8.5 8.5l7 7M15.5 8.5l-7 7",
                    "Multiplies its inputs. Each needs a wire, and is 0 until its first message.");

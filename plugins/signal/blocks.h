@@ -69,7 +69,8 @@ protected:
   using Timed::Timed;
 
   /// Throws std::overflow_error unless the signal is finite.
-  void send(Context& context, const Piece& signal, const Accuracy& accuracy = {}) {
+  template <std::size_t Terms>
+  void send(Context& context, const PieceOf<Terms>& signal, const Accuracy& accuracy = {}) {
     if (!signal.isFinite()) {
       throwNotFinite();
     }
@@ -81,7 +82,9 @@ protected:
     send(context, Piece(signal), accuracy);
   }
   /// For a transition that sends nothing, as `value` is read from the last transition on.
-  void keepValue(const Environment& environment) { sent_.set(environment, sent_.now(environment)); }
+  template <std::size_t Terms = Piece::capacity> void keepValue(const Environment& environment) {
+    sent_.set(environment, sent_.now<Terms>(environment));
+  }
   [[nodiscard]] bool hasSent(double level) const { return hasSent_ && sent_.polynomial() == Piece(level); }
   /// Whether it sends this result of its inputs. Until one has had a message, that is up to the plan.
   [[nodiscard]] bool maySend(const Inputs& inputs, double result) const;

@@ -16,7 +16,8 @@ namespace devs::qss {
     polynomial = Piece(message.value.boolean() ? 1.0 : 0.0);
     return;
   }
-  const std::span<const Value> terms = signalCoefficients(message.value);
+  const std::span<const Value> terms =
+      message.value.isNumber() ? std::span(&message.value, 1) : signalCoefficients(message.value);
   if (terms.empty()) {
     reject(environment, message, "a number or a signal");
   }
@@ -24,6 +25,9 @@ namespace devs::qss {
     reject(environment, message, "signals of up to " + std::to_string(mostTermsOnAWire) + " coefficients");
   }
   polynomial = Piece::generate(terms.size(), [&](std::size_t k) { return k < terms.size() ? terms[k].number() : 0; });
+  if (!polynomial.isFinite()) {
+    reject(environment, message, "finite numbers");
+  }
 }
 
 bool Curve::receive(const Environment& environment, const Bag& bag, PortIndex port) {
@@ -33,6 +37,8 @@ bool Curve::receive(const Environment& environment, const Bag& bag, PortIndex po
   }
   return value != nullptr;
 }
+
+[[gnu::noinline]] bool ShownCurve::repeats() const { return curve_.polynomial == before_ && !wasPadded_; }
 
 Value ShownCurve::shown() const {
   const Piece& piece = curve_.polynomial;

@@ -7,56 +7,44 @@
 
 namespace devs::qss {
 
-inline const FieldName signalField("signal");
-
 /// A polynomial and the instant that its τ counts from. It is always shifted from there, so errors do not add up.
 struct Curve {
   /// Takes up a message: a number, a boolean or a signal. Throws std::invalid_argument for any other.
   [[gnu::always_inline]] void receive(const Environment& environment, const Message& message) {
-    if (message.value.isNumber()) {
-      polynomial = Piece(message.value.number());
-    } else if (!readReals(message.value)) [[unlikely]] {
+    since = environment.now();
+    if (message.value.kind() == Value::Kind::Real && std::isfinite(message.value.number())) {
+      polynomial = PieceOf<1>(message.value.number());
+      return;
+    }
+    const PlainSignal signal(message.value);
+    const bool isRead = (signal.size() == 2 && readFinite<2>(signal)) ||
+                        (signal.size() == 3 && readFinite<3>(signal)) || (signal.size() == 4 && readFinite<4>(signal));
+    if (!isRead) [[unlikely]] {
       readAnyOther(environment, message);
     }
-    if (!polynomial.isFinite()) {
-      reject(environment, message, "finite numbers");
-    }
-    since = environment.now();
   }
   /// Takes up the last message on `port`, and returns whether there was one.
   bool receive(const Environment& environment, const Bag& bag, PortIndex port);
 
-  [[nodiscard, gnu::always_inline]] Piece now(const Environment& environment) const {
-    if (since == environment.now() || polynomial.size == 1) {
-      return polynomial;
+  /// It has no more than `Terms` terms.
+  template <std::size_t Terms = Piece::capacity>
+  [[nodiscard, gnu::always_inline]] PieceOf<Terms> now(const Environment& environment) const {
+    const PieceOf<Terms> first(polynomial);
+    if (Terms == 1 || since == environment.now() || (Terms == Piece::capacity && polynomial.size == 1)) {
+      return first;
     }
-    Piece shifted = polynomial.shifted(environment.resolution().units(environment.now() - since));
+    PieceOf<Terms> shifted = first.shifted(environment.resolution().units(environment.now() - since));
     // At a root the terms cancel, and the sign of what rounding leaves must not decide a comparison.
-    if (std::abs(shifted.c[0]) <= roundingNoise * std::abs(polynomial.c[0])) {
+    if (std::abs(shifted.c[0]) <= roundingNoise * std::abs(first.c[0])) [[unlikely]] {
       shifted.c[0] = 0;
     }
     return shifted;
   }
 
-  static constexpr std::size_t mostTermsOnAWire = 4;
-  /// Reads a signal as blocks send it, with reals for terms. Returns false for any other value.
-  bool readReals(const Value& value) {
-    const Value* signal = value.find(signalField);
-    if (signal == nullptr || !signal->isList() || value.values().size() != 1) {
-      return false;
-    }
-    const std::span<const Value> terms = signal->items();
-    polynomial.c = {};
-    polynomial.size = 0;
-#pragma GCC unroll 4
-    for (std::size_t k = 0; k < mostTermsOnAWire; ++k) {
-      if (k == terms.size() || terms[k].kind() != Value::Kind::Real) {
-        break;
-      }
-      polynomial.c[k] = terms[k].number();
-      polynomial.size = k + 1;
-    }
-    return polynomial.size == terms.size() && !terms.empty();
+  template <std::size_t Terms> [[gnu::always_inline]] bool readFinite(const PlainSignal& signal) {
+    const auto piece = PieceOf<Terms>::generate(Terms, [&](std::size_t k) { return signal[k]; });
+    polynomial = piece;
+    return std::isfinite(piece.at(1));
   }
   void readAnyOther(const Environment& environment, const Message& message);
   [[noreturn]] static void reject(const Environment& environment, const Message& message, std::string_view wanted);
@@ -68,7 +56,7 @@ struct Curve {
 /// A curve that is shown as a state variable.
 class ShownCurve {
 public:
-  void set(const Environment& environment, const Piece& polynomial) {
+  template <std::size_t Terms> void set(const Environment& environment, const PieceOf<Terms>& polynomial) {
     if (environment.now() != curve_.since) {
       wasPadded_ = isPadded();
       before_ = curve_.polynomial;
@@ -76,14 +64,18 @@ public:
     curve_.polynomial = polynomial;
     curve_.since = environment.now();
   }
-  [[nodiscard]] Piece now(const Environment& environment) const { return curve_.now(environment); }
+  template <std::size_t Terms = Piece::capacity>
+  [[nodiscard]] PieceOf<Terms> now(const Environment& environment) const {
+    return curve_.now<Terms>(environment);
+  }
   /// As it was set.
   [[nodiscard]] const Piece& polynomial() const { return curve_.polynomial; }
   [[nodiscard]] Value shown() const;
 
 private:
   /// A variable is read as a curve from its last change, so a sawtooth's next tooth must not look like the last.
-  [[nodiscard]] bool isPadded() const { return curve_.polynomial == before_ && !wasPadded_; }
+  [[nodiscard]] bool isPadded() const { return curve_.polynomial.c[0] == before_.c[0] && repeats(); }
+  [[nodiscard]] bool repeats() const;
 
   Curve curve_;
   /// As this instant began.
@@ -92,10 +84,13 @@ private:
 };
 
 /// A number for a single term, and otherwise a signal.
-inline Value toValue(const Piece& polynomial) {
+template <std::size_t Terms> Value toValue(const PieceOf<Terms>& polynomial) {
   // Adding zero turns -0 into 0.
-  const Piece plain = Piece::generate(polynomial.size, [&](std::size_t k) { return polynomial.c[k] + 0.0; });
-  return plain.size == 1 ? Value(plain.c[0]) : signalValue(std::span(plain.c).first(plain.size));
+  const auto plain = PieceOf<Terms>::generate(polynomial.size, [&](std::size_t k) { return polynomial.c[k] + 0.0; });
+  if constexpr (Terms > 1) {
+    return plain.size == Terms ? signalValue(plain.c) : toValue(PieceOf<Terms - 1>(polynomial));
+  }
+  return plain.c[0];
 }
 
 /// The first tick that is at least `duration` from now, and never this one.
@@ -109,7 +104,7 @@ inline Ticks instantAfter(const Environment& environment, double duration) {
   if (!(ticks >= 0x1p62)) [[likely]] {
     return later(environment.now(), static_cast<Ticks>(std::max(0.0, ticks)) + 1);
   }
-  return later(environment.now(), resolution.ticksRoundedUp(duration));
+  return duration == infinity ? never : later(environment.now(), resolution.ticksRoundedUp(duration));
 }
 /// Just after a curve has turned, in `duration`. A piece that starts there shows watchers how far it went.
 inline Ticks instantPastTurn(const Environment& environment, double duration) {

@@ -50,22 +50,6 @@ double timeKeepingSign(const Polynomial& guard, const Enclosure& enclosure, doub
 
 } // namespace
 
-double timeToReach(const Polynomial& series, std::size_t first, double size) {
-  double time = infinity;
-  for (std::size_t k = first; k < series.size; ++k) {
-    // A root is slow to take, and the first term nearly always decides.
-    double atTime = std::abs(series.c[k]);
-    for (std::size_t power = 0; power < k; ++power) {
-      atTime *= time;
-    }
-    if (series.c[k] != 0 && (atTime > size || !std::isnormal(atTime))) {
-      const double ratio = size / std::abs(series.c[k]);
-      time = std::min(time, k == 2 ? std::sqrt(ratio) : std::pow(ratio, 1 / static_cast<double>(k)));
-    }
-  }
-  return time;
-}
-
 Expansion::Expansion(Formula formula)
     : formula_(std::make_shared<const Formula>(std::move(formula))), points_(formula_->variables().size()),
       enclosures_(points_.size()) {}

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formula.h"
+#include "piece.h"
 
 #include <memory>
 
@@ -54,7 +55,29 @@ private:
   Branches<Enclosure> enclosed_;
 };
 
+inline double rootOf(double number, std::size_t degree) {
+  if (degree == 2) {
+    return std::sqrt(number);
+  }
+  return degree == 3 ? cubeRoot(number) : std::pow(number, 1 / static_cast<double>(degree));
+}
+
 /// How long it takes for any term from `first` on to reach `size`.
-double timeToReach(const Polynomial& series, std::size_t first, double size);
+double timeToReach(const auto& series, std::size_t first, double size) {
+  double time = infinity;
+#pragma GCC unroll 2
+  for (std::size_t k = first; k < series.size; ++k) {
+    // A root is slow to take, and the first term nearly always decides.
+    double atTime = std::abs(series.c[k]);
+#pragma GCC unroll 4
+    for (std::size_t power = 0; power < k; ++power) {
+      atTime *= time;
+    }
+    if (series.c[k] != 0 && (k == first || atTime > size || !std::isnormal(atTime))) {
+      time = std::min(time, rootOf(size / std::abs(series.c[k]), k));
+    }
+  }
+  return time;
+}
 
 } // namespace devs::qss

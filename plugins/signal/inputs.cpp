@@ -11,8 +11,9 @@ enum NoteItem : std::uint8_t { NotedSignal, NotedError, NotedBound, NotedLifetim
 
 } // namespace
 
-[[gnu::noinline]] void emitWithAccuracy(Context& context, const Plan& plan, Value signal, const Accuracy& accuracy,
+[[gnu::noinline]] void emitWithAccuracy(Context& context, const Plan& plan, Piece curve, Accuracy accuracy,
                                         PortIndex output) {
+  Value signal = toValue(curve);
   const Ticks lifetime = std::max<Ticks>(remaining(accuracy.horizon, context.now()), 0);
   const Value note = Value::list({signal, accuracy.error, accuracy.bound, lifetime, output});
   for (const auto& [link, read] : plan.readers) {
@@ -26,7 +27,7 @@ enum NoteItem : std::uint8_t { NotedSignal, NotedError, NotedBound, NotedLifetim
 Inputs::Inputs(const Environment& environment, std::size_t count)
     : plan_(&planOf(environment)),
       linkPort_(static_cast<PortIndex>(environment.network().ports(environment.component()).inputs.size())),
-      inputs_(count) {
+      takesNotes_(!plan_->origins.empty()), count_(count), inputs_(count) {
   for (const Plan::Origin& forerunner : plan_->forerunners) {
     inputs_[forerunner.input].forerunner = forerunner.sender;
   }
@@ -43,21 +44,31 @@ Inputs::Inputs(const Environment& environment, std::size_t count)
   }
 }
 
+inline bool Inputs::take(const Environment& environment, const Message& message) {
+  Input& input = inputs_[message.port];
+  input.curve.receive(environment, message);
+  mostTerms_ = std::max(mostTerms_, input.curve.polynomial.size);
+  hasReceived_ = true;
+  return message.sender != input.forerunner;
+}
+
 bool Inputs::receive(const Environment& environment, const Bag& bag) {
-  const bool takesNotes = !plan_->origins.empty();
-  if (takesNotes) {
-    collectNotes(bag);
+  if (takesNotes_ || bag.size() != 1) {
+    return receiveAny(environment, bag);
   }
+  const Message& only = *bag.begin();
+  return only.port < count_ && take(environment, only);
+}
+
+[[gnu::noinline]] bool Inputs::receiveAny(const Environment& environment, const Bag& bag) {
+  collectNotes(bag);
   bool needsAnswer = false;
   for (const Message& message : bag) {
-    if (message.port < inputs_.size()) {
-      Input& input = inputs_[message.port];
-      input.curve.receive(environment, message);
-      if (takesNotes) {
-        takeNote(environment, input, message.value);
+    if (message.port < count_) {
+      needsAnswer |= take(environment, message);
+      if (takesNotes_) {
+        takeNote(environment, inputs_[message.port], message.value);
       }
-      hasReceived_ = true;
-      needsAnswer = needsAnswer || message.sender != input.forerunner;
     }
   }
   return needsAnswer;

@@ -10,6 +10,8 @@ namespace {
 /// x leaves a band around it. See Cellier and Kofman, Continuous System Simulation, chapters 11 and 12.
 class Integrator : public Timed {
 public:
+  static constexpr bool inlinesAll = true;
+
   static void describe(Block<Integrator>& block) {
     block.help = "Integrates its input by a quantised state method. It sends a new output whenever the last one "
                  "is a quantum away from the state. A number or a signal at reset becomes the state; any other "
@@ -56,44 +58,19 @@ public:
     wakeAt(start());
   }
 
-  [[gnu::flatten]] void internal(Context& context) {
-    integrateFrom(context, x_.now(context).c[0]);
-    if (context.now() == start() || (isLimited_ && meetsLimit(context))) {
-      restart(context);
-    } else {
-      const int correctionsLeft = isWaiting() ? corrections_ - 1 : mostCorrections;
-      reviewStep(context);
-      step(context);
-      corrections_ = correctionsLeft;
-    }
-    schedule(context, gap(context));
+  void internal(Context& context) {
+    forTerms(terms_, [&]<std::size_t Terms> { wake<Terms>(context); });
   }
 
-  [[gnu::flatten]] void external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
-    u_.receive(context, bag, inPort);
-    if (const Value* reset = bag.last(resetPort)) {
-      integrateFrom(context, resetValue(context, *reset));
-      restart(context);
+  void external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
+    const Value* reset = nullptr;
+    if (bag.size() == 1 && bag.begin()->port == inPort) [[likely]] {
+      u_.receive(context, *bag.begin());
     } else {
-      integrateFrom(context, x_.now(context).c[0]);
-      if (isLimited_ && context.now() != q_.since && isStopped_ && !q_.polynomial.isConstant()) {
-        restart(context);
-      }
-      if (context.now() == q_.since) {
-        takeFeedback(context);
-      }
+      reset = receiveAny(context, bag);
     }
-    Piece error = gap(context);
-    if (order_ > 1 && !implicit_ && context.now() != q_.since && overshootsInATick(context, error)) [[unlikely]] {
-      // The input has jumped, and the next tick is too late to follow it.
-      step(context);
-      error = gap(context);
-    }
-    schedule(context, error);
-    if (order_ > 1 && implicit_ && corrections_ > 0 && overshootsInATick(context, error)) [[unlikely]] {
-      // An implicit step cannot be corrected as an explicit one is, so it must not follow what holds for no time.
-      wakeAt(settledStage(lastStage));
-    }
+    terms_ = std::max(terms_, u_.polynomial.size);
+    forTerms(terms_, [&]<std::size_t Terms> { followInput<Terms>(context, reset); });
   }
 
   [[nodiscard]] Value contents() const { return stiffness_.contents(); }
@@ -105,6 +82,57 @@ private:
   /// loop through switching blocks that never settles, and the band then bounds the error as at any other time.
   static constexpr int mostCorrections = 16;
 
+  // The input and the output have at most `Terms` terms, and the state has one more.
+  static constexpr std::size_t anyTerms = mostTermsOnAWire;
+
+  template <std::size_t Terms> void wake(Context& context) {
+    integrateFrom<Terms>(context, x_.now<Terms + 1>(context).c[0]);
+    if (context.now() == start() || (isLimited_ && meetsLimit(context))) {
+      restart(context);
+    } else {
+      const int correctionsLeft = isWaiting() ? corrections_ - 1 : mostCorrections;
+      reviewStep<Terms>(context);
+      step<Terms>(context);
+      corrections_ = correctionsLeft;
+    }
+    schedule(context, gap<Terms>(context));
+  }
+
+  /// Returns the message on `reset`, if there is one.
+  [[gnu::noinline]] const Value* receiveAny(const Context& context, const Bag& bag) {
+    u_.receive(context, bag, inPort);
+    return bag.last(resetPort);
+  }
+
+  template <std::size_t Terms> void followInput(Context& context, const Value* reset) {
+    if (reset != nullptr) [[unlikely]] {
+      integrateFrom<Terms>(context, resetValue(context, *reset));
+      restart(context);
+    } else {
+      integrateFrom<Terms>(context, x_.now<Terms + 1>(context).c[0]);
+      if (isLimited_ && context.now() != q_.since && isStopped_ && !q_.polynomial.isConstant()) {
+        restart(context);
+      }
+      if (context.now() == q_.since) {
+        takeFeedback<Terms>(context);
+      }
+    }
+    PieceOf<Terms + 1> error = gap<Terms>(context);
+    const bool outruns = Terms > 1 && order_ > 1 && overshootsInATick(context, error);
+    if (outruns && !implicit_ && context.now() != q_.since) [[unlikely]] {
+      // The input has jumped, and the next tick is too late to follow it.
+      stepAtOnce(context);
+      error = gap<Terms>(context);
+    }
+    schedule(context, error);
+    if (outruns && implicit_ && corrections_ > 0) [[unlikely]] {
+      // An implicit step cannot be corrected as an explicit one is, so it must not follow what holds for no time.
+      wakeAt(settledStage(lastStage));
+    }
+  }
+
+  [[gnu::noinline]] void stepAtOnce(Context& context) { step<anyTerms>(context); }
+
   [[nodiscard, gnu::noinline]] double resetValue(const Context& context, const Value& message) const {
     if (!message.isNumber() && signalCoefficients(message).empty()) {
       return initial_;
@@ -114,9 +142,10 @@ private:
     return value.polynomial.c[0];
   }
 
-  void integrateFrom(const Context& context, double state) {
-    x_.set(context, u_.now(context).integral(state));
-    if (!x_.polynomial().isFinite()) {
+  template <std::size_t Terms> void integrateFrom(const Context& context, double state) {
+    const PieceOf<Terms + 1> x = u_.now<Terms>(context).integral(state);
+    x_.set(context, x);
+    if (!x.isFinite()) {
       throwUnstable();
     }
     if (isLimited_) [[unlikely]] {
@@ -140,7 +169,7 @@ private:
       const double outwards = limit == minimum_ ? -1 : 1;
       if (outwards * (q.c[0] - limit) >= 0 && outwards * x_.polynomial().c[1] >= 0 &&
           std::abs(state - limit) <= above_ - below_) {
-        integrateFrom(context, limit);
+        integrateFrom<anyTerms>(context, limit);
       }
     }
     return x_.polynomial().c[0] == minimum_ || x_.polynomial().c[0] == maximum_;
@@ -159,36 +188,42 @@ private:
     return next;
   }
 
-  [[noreturn]] static void throwUnstable() {
+  [[noreturn, gnu::noinline]] static void throwUnstable() {
     throw std::overflow_error("its state is no longer finite: the system is unstable");
   }
 
   /// From the output to the state.
-  [[nodiscard]] Piece gap(const Context& context) const { return x_.polynomial() - q_.now(context); }
+  template <std::size_t Terms> [[nodiscard]] PieceOf<Terms + 1> gap(const Context& context) const {
+    return PieceOf<Terms + 1>(x_.polynomial()) - q_.now<Terms>(context);
+  }
 
   /// Whether such a gap is further outside the band than waiting for a tick may take it.
   [[nodiscard]] bool overshoots(double error) const {
     const double overshoot = std::max(error - above_, below_ - error);
     return overshoot > 0 && overshoot > quantum_.limit(x_.polynomial().c[0]);
   }
-  [[nodiscard]] bool overshootsInATick(const Context& context, const Piece& error) const {
+  [[nodiscard]] bool overshootsInATick(const Context& context, const auto& error) const {
     return overshoots(error.at(context.resolution().tick()));
   }
 
+  [[noreturn, gnu::noinline]] void rejectOvershoot(const Context& context) const {
+    const double limit = quantum_.limit(x_.polynomial().c[0]);
+    const Piece lastTick = gap<anyTerms>(context).shifted(-context.resolution().tick());
+    const Piece growth = lastTick - lastTick.resized(1);
+    rejectCoarseTick(context, timeBetween(growth, -limit, limit));
+  }
+
   /// Looks at how the output that is about to be replaced has fared.
-  void reviewStep(const Context& context) {
+  template <std::size_t Terms> void reviewStep(const Context& context) {
     const Piece& x = x_.polynomial();
-    const Piece error = gap(context);
-    if (overshoots(error.c[0])) {
-      const double limit = quantum_.limit(x.c[0]);
-      const Piece lastTick = error.shifted(-context.resolution().tick());
-      const Piece growth = lastTick - lastTick.resized(1);
-      rejectCoarseTick(context, timeBetween(growth, -limit, limit));
+    const double error = gap<Terms>(context).c[0];
+    if (overshoots(error)) {
+      rejectOvershoot(context);
     }
     // A state that a relay pins to zero has no size but its own chatter, which would go on at every tick.
     constexpr double chatterRatio = 4;
     constexpr Ticks briefStep = 1000;
-    const double chatter = chatterRatio * std::abs(error.c[0]);
+    const double chatter = chatterRatio * std::abs(error);
     const bool isPinned = x.c[1] * slopeAtLastStep_ < 0 && chatter > std::abs(x.c[0]);
     chatters_ = chatters_ || (isPinned && context.now() - q_.since < briefStep);
     if (isPinned && chatters_) {
@@ -198,27 +233,38 @@ private:
   }
 
   /// The state may now lie from `below` to `above` quanta away from `q`.
-  void publish(Context& context, const Piece& q, double below = -1, double above = 1) {
+  template <std::size_t Terms>
+  void publish(Context& context, const PieceOf<Terms>& q, double below = -1, double above = 1) {
     const double quantum = quantum_.at(x_.polynomial().c[0]);
     below_ = below * quantum;
     above_ = above * quantum;
     const double move = q.c[0] - q_.polynomial.c[0];
     const bool turnsBack = move * lastMove_ < 0;
     lastMove_ = move;
-    q_ = {q, context.now()};
+    q_.polynomial = q;
+    q_.since = context.now();
+    if (plan().readers.empty()) [[likely]] {
+      emitSignal(context, plan(), q, {});
+    } else {
+      publishToReaders(context, quantum, turnsBack);
+    }
+  }
+
+  [[gnu::noinline]] void publishToReaders(Context& context, double quantum, bool turnsBack) {
     // Where the true state rests, this one circles within a quantum of it. QSS1 shows that by turning back.
     const bool mayCircle = hasStepped_ && (order_ > 1 || implicit_ || turnsBack);
     const bool isExact = !hasStepped_ && order_ > 1 && trimmed(x_.polynomial()).size <= order_;
-    sendOutput(context, mayCircle ? quantum + std::abs(q.c[0] - x_.polynomial().c[0]) / 2 : 0, isExact ? 0 : bound());
+    const double offset = std::abs(q_.polynomial.c[0] - x_.polynomial().c[0]);
+    sendOutput(context, mayCircle ? quantum + offset / 2 : 0, isExact ? 0 : bound());
   }
 
   /// A quantum from the output to the state, another from there to the truth, and room for an early step.
   [[nodiscard]] double bound() const { return 1.25 * (above_ - below_); }
 
-  void sendOutput(Context& context, double error, double bound) {
+  [[gnu::noinline]] void sendOutput(Context& context, double error, double bound) {
     constexpr double promisedShare = 0.9;
     if (!plan().readers.empty() && order_ > 1) {
-      const double lifetime = timeBetween(gap(context), below_, above_);
+      const double lifetime = timeBetween(gap<anyTerms>(context), below_, above_);
       promised_ = later(context.now(), context.resolution().ticks(promisedShare * lifetime));
     }
     emitSignal(context, plan(), q_.now(context), {error, bound, order_ > 1 ? promised_ : never});
@@ -235,13 +281,11 @@ private:
     lastMove_ = 0;
   }
 
-  void step(Context& context) {
+  template <std::size_t Terms> void step(Context& context) {
     const double state = x_.polynomial().c[0];
     // What is left after a pass through zero may be all error, so it is no measure for the quantum.
     if (state * q_.polynomial.c[0] < 0) {
-      const double inTwoTicks =
-          std::max(std::abs(q_.now(context).c[1]), std::abs(slopeAtLastStep_)) * context.resolution().units(2);
-      quantum_.holdAt(std::max((above_ - below_) / 2, inTwoTicks));
+      holdQuantum(context);
     }
     quantum_.follow(state);
     hasStepped_ = true;
@@ -249,7 +293,7 @@ private:
       if (StiffnessWatch::looksAt(changes_)) [[unlikely]] {
         watchForStiffness(context);
       }
-      stepExplicitly(context);
+      stepExplicitly<Terms>(context);
     } else if (order_ == 1) {
       stepImplicitly(context);
     } else {
@@ -257,6 +301,12 @@ private:
     }
     corrections_ = mostCorrections;
     ++changes_;
+  }
+
+  [[gnu::noinline]] void holdQuantum(const Context& context) {
+    const double inTwoTicks =
+        std::max(std::abs(q_.now(context).c[1]), std::abs(slopeAtLastStep_)) * context.resolution().units(2);
+    quantum_.holdAt(std::max((above_ - below_) / 2, inTwoTicks));
   }
 
   /// One step notes its jump, so that the next knows how strongly the input answered that.
@@ -271,8 +321,8 @@ private:
     }
   }
 
-  void stepExplicitly(Context& context) {
-    Piece q = x_.polynomial().resized(order_);
+  template <std::size_t Terms> void stepExplicitly(Context& context) {
+    PieceOf<Terms> q = PieceOf<Terms>(x_.polynomial()).resized(order_);
     if (order_ == 1) {
       // The step waited for a whole tick, so x has overshot a little. Levels stay whole quanta apart.
       const double last = q_.polynomial.c[0];
@@ -334,19 +384,25 @@ private:
   [[nodiscard]] double withinLimits(double value) const { return std::clamp(value, minimum_, maximum_); }
 
   /// Input at the instant of an output is the system's answer to it.
-  void takeFeedback(Context& context) {
+  template <std::size_t Terms> void takeFeedback(Context& context) {
     constexpr double smallestTellingJump = 1e-6;
     if (std::abs(jump_) > smallestTellingJump * (above_ - below_)) {
       feedback_ = (x_.polynomial().c[1] - slopeBeforeJump_) / jump_;
     }
-    const bool isNeeded = !hasStepped_ || (order_ > 1 && !implicit_ && overshootsInATick(context, gap(context)));
-    if (corrections_ > 0 && isNeeded && x_.polynomial().resized(order_) != q_.polynomial) {
+    const bool isNeeded = !hasStepped_ || (order_ > 1 && !implicit_ && overshootsInATick(context, gap<Terms>(context)));
+    if (isNeeded) [[unlikely]] {
+      correctOutput(context);
+    }
+  }
+
+  [[gnu::noinline]] void correctOutput(Context& context) {
+    if (corrections_ > 0 && x_.polynomial().resized(order_) != q_.polynomial) {
       --corrections_;
       publish(context, x_.polynomial().resized(order_));
     }
   }
 
-  void schedule(Context& context, const Piece& error) {
+  void schedule(Context& context, const auto& error) {
     Ticks due = instantAfter(context, timeBetween(error, below_, above_));
     if (isLimited_) [[unlikely]] {
       due = std::min(due, nextAtLimit(context));
@@ -360,6 +416,8 @@ private:
 
   double initial_;
   std::size_t order_;
+  /// The most that its input or its output has had.
+  std::size_t terms_ = order_;
   bool implicit_;
   double minimum_;
   double maximum_;

@@ -74,7 +74,7 @@ public:
   static void check(const Parameters& parameters) {
     Quantum::check(parameters);
     const std::size_t count = numbersIn(parameters["history"], "history").size();
-    if (count == 0 || count > Curve::mostTermsOnAWire) {
+    if (count == 0 || count > mostTermsOnAWire) {
       throw ParameterError("history", "needs from one to four numbers");
     }
   }
@@ -133,7 +133,7 @@ private:
     }
     quantum_.follow(output.c[0]);
     const double quantum = quantum_.at(output.c[0]);
-    const Polynomial sent = output.resized(std::min(output.size, Curve::mostTermsOnAWire));
+    const Polynomial sent = output.resized(std::min(output.size, mostTermsOnAWire));
     const Polynomial rest = output - sent;
     expiry_ = std::min(crossingInstant(context, rest - Polynomial{quantum}),
                        crossingInstant(context, rest + Polynomial{quantum}));

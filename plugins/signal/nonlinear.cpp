@@ -20,7 +20,7 @@ void Nonlinear::internal(Context& context) {
   answer(context);
 }
 
-[[gnu::flatten]] void Nonlinear::external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
+void Nonlinear::external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
   if (inputs_.receive(context, bag)) {
     answer(context);
   } else {
@@ -29,39 +29,52 @@ void Nonlinear::internal(Context& context) {
 }
 
 /// The commonest formula needs no expansion, as long as it sends as much as it has or cuts off at most two terms.
-bool Nonlinear::answerAsProduct(Context& context) {
-  const Piece left = inputs_[0].now(context);
-  const Piece right = inputs_[1].now(context);
-  const std::size_t order = std::max(left.size, right.size);
-  if (order > 3) {
+template <std::size_t Terms> bool Nonlinear::answerAsProduct(Context& context) {
+  const PieceOf<Terms> left = inputs_[0].now<Terms>(context);
+  const PieceOf<Terms> right = inputs_[1].now<Terms>(context);
+  const auto termOfProduct = [&](std::size_t power) {
+    const std::size_t first = power < Terms ? 0 : power + 1 - Terms;
+    double sum = left.c[first] * right.c[power - first];
+    const std::size_t last = std::min(power, Terms - 1);
+#pragma GCC unroll 2
+    for (std::size_t k = first + 1; k <= last; ++k) {
+      sum += left.c[k] * right.c[power - k];
+    }
+    return sum;
+  };
+  const auto product = PieceOf<2 * Terms - 1>::generate(2 * Terms - 1, termOfProduct);
+  if (!product.isFinite()) {
     return false;
   }
-  const auto& a = left.c;
-  const auto& b = right.c;
-  Piece product(a[0] * b[0]);
-  double lifetime = infinity;
-  if (order > 1) {
-    product.c = {a[0] * b[0], a[0] * b[1] + a[1] * b[0], a[0] * b[2] + a[1] * b[1] + a[2] * b[0],
-                 a[1] * b[2] + a[2] * b[1], a[2] * b[2]};
-    product.size = 2 * order - 1;
-    lifetime = timeToReach(product, order, quantum_.at(product.c[0]) / 2);
-  }
-  if (!product.isFinite() || lifetime < context.resolution().tick()) {
-    return false;
+  Ticks due = never;
+  if constexpr (Terms > 1) {
+    const double lifetime = timeToReach(product, Terms, quantum_.at(product.c[0]) / 2);
+    if (lifetime < context.resolution().tick()) {
+      return false;
+    }
+    due = instantAfter(context, lifetime);
   }
   isUndefined_ = false;
   missesQuantum_ = false;
   value_ = product.c[0];
   if (maySend(inputs_, value_)) {
-    send(context, product.resized(order));
+    send(context, PieceOf<Terms>::generate(Terms, [&](std::size_t k) { return product.c[k]; }));
   }
-  wakeAt(lifetime == infinity ? never : instantAfter(context, lifetime));
+  wakeAt(due);
   return true;
 }
 
 void Nonlinear::answer(Context& context) {
   beginInstant(context);
-  if (!isPlainProduct_ || !answerAsProduct(context)) {
+  bool isAnswered = false;
+  if (isPlainProduct_) {
+    forTerms(std::max(inputs_[0].polynomial.size, inputs_[1].polynomial.size), [&]<std::size_t Terms> {
+      if constexpr (Terms < mostTermsOnAWire) {
+        isAnswered = answerAsProduct<Terms>(context);
+      }
+    });
+  }
+  if (!isAnswered) {
     answerByExpansion(context);
   }
 }
@@ -112,11 +125,13 @@ void Nonlinear::beginInstant(const Environment& environment) {
   if (std::exchange(instant_, environment.now()) != environment.now()) {
     quantum_.follow(value_);
     if (!sides_.empty()) {
-      sidesBefore_ = sides_;
+      keepSides();
     }
     ticksMissed_ = missesQuantum_ ? ticksMissed_ + 1 : 0;
   }
 }
+
+[[gnu::noinline]] void Nonlinear::keepSides() { sidesBefore_ = sides_; }
 
 Ticks Nonlinear::judgeJumps(const Environment& environment) {
   const std::size_t count = plan().origins.empty() ? 0 : expansion_.guards().size();
@@ -224,7 +239,7 @@ Ticks Nonlinear::inputsHorizon(const Environment& environment) const {
   return horizon;
 }
 
-void Nonlinear::rejectUndefined(const Environment& environment) const {
+[[gnu::noinline]] void Nonlinear::rejectUndefined(const Environment& environment) const {
   const Formula& formula = expansion_.formula();
   std::string message =
       "'" + formula.text() + "' has no finite value at time " + environment.resolution().format(environment.now());

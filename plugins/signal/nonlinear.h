@@ -19,9 +19,10 @@ protected:
 private:
   void answer(Context& context);
   /// Returns false if it cannot.
-  bool answerAsProduct(Context& context);
+  template <std::size_t Terms> bool answerAsProduct(Context& context);
   void answerByExpansion(Context& context);
   void beginInstant(const Environment& environment);
+  void keepSides();
   /// Keeps each jump on the side that the true inputs are on. Returns when to look again.
   Ticks judgeJumps(const Environment& environment);
   /// The first instant, this one included, at which an argument may be further outside its domain than the inputs'

@@ -14,19 +14,6 @@ double quadraticRise(double c0, double c1, double c2) {
   return c1 > 0 ? -2 * c0 / (c1 + root) : (root - c1) / (2 * c2);
 }
 
-double quadraticTimeBetween(const Piece& curve, double below, double above) {
-  const double side = std::copysign(1.0, curve.c[2]);
-  const double slope = side * curve.c[1];
-  const double bend = side * curve.c[2];
-  // Seen so that it bends upwards, it leaves at the top unless it dips through the bottom first.
-  const double toTop = side > 0 ? above - curve.c[0] : curve.c[0] - below;
-  const double toBottom = side > 0 ? curve.c[0] - below : above - curve.c[0];
-  if (slope < 0 && slope * slope > 4 * bend * toBottom) {
-    return quadraticRise(-toBottom, -slope, -bend);
-  }
-  return quadraticRise(-toTop, slope, bend);
-}
-
 /// Within a few percent, for a positive number: a third of its exponent, and of its other bits with that.
 double roughCubeRoot(double number) {
   constexpr auto one = std::bit_cast<std::uint64_t>(1.0);
@@ -34,7 +21,7 @@ double roughCubeRoot(double number) {
 }
 
 /// Halley's method, kept inside a stretch in which the cubic is monotonic and passes `level` towards `side`.
-double cubicRoot(const Piece& cubic, double level, double side, double low, double high, double guess) {
+double cubicRoot(const PieceOf<4>& cubic, double level, double side, double low, double high, double guess) {
   constexpr int mostIterations = 200;
   // The error after a step is about the cube of that step.
   constexpr double lastStep = 5e-4;
@@ -62,7 +49,7 @@ double cubicRoot(const Piece& cubic, double level, double side, double low, doub
   return root;
 }
 
-[[gnu::noinline]] double cubicTimeBetween(const Piece& cubic, double below, double above) {
+[[gnu::noinline]] double anyCubicTimeBetween(const PieceOf<4>& cubic, double below, double above) {
   const auto& c = cubic.c;
   double low = 0;
   if (const double discriminant = c[2] * c[2] - 3 * c[3] * c[1]; discriminant > 0) {
@@ -91,26 +78,69 @@ double cubicRoot(const Piece& cubic, double level, double side, double low, doub
   return cubicRoot(cubic, level, side, low, low + 2 * ahead, guess);
 }
 
-[[gnu::noinline]] double timeBetweenByRoots(const Polynomial& curve, double below, double above) {
-  return std::min(firstCrossing(curve - Polynomial{below}), firstCrossing(curve - Polynomial{above}));
+/// Between these, the powers in `cubeRootFrom` neither overflow nor vanish.
+constexpr double smallestCube = 1e-100;
+constexpr double largestCube = 1e100;
+
+/// Solves s³ + slope·s = rise to ten digits, from a root that is right to one.
+[[gnu::always_inline]] inline double cubeRootFrom(double root, double slope, double rise) {
+  // Each of Halley's steps triples the digits.
+#pragma GCC unroll 2
+  for (int step = 0; step < 2; ++step) {
+    const double square = root * root;
+    const double excess = (square + slope) * root - rise;
+    const double steepness = 3 * square + slope;
+    root -= excess * steepness / (steepness * steepness - 3 * root * excess);
+  }
+  return root;
 }
 
 } // namespace
 
-double timeBetween(const Piece& curve, double below, double above) {
-  if (curve.c[0] <= below || curve.c[0] >= above) {
-    return 0;
+double cubeRoot(double number) {
+  return number > smallestCube && number < largestCube ? cubeRootFrom(roughCubeRoot(number), 0, number)
+                                                       : std::cbrt(number);
+}
+
+double quadraticTimeBetween(const PieceOf<3>& curve, double below, double above) {
+  const double side = std::copysign(1.0, curve.c[2]);
+  const double slope = side * curve.c[1];
+  const double bend = side * curve.c[2];
+  // Seen so that it bends upwards, it leaves at the top unless it dips through the bottom first.
+  const double toTop = side > 0 ? above - curve.c[0] : curve.c[0] - below;
+  const double toBottom = side > 0 ? curve.c[0] - below : above - curve.c[0];
+  if (slope < 0 && slope * slope > 4 * bend * toBottom) {
+    return quadraticRise(-toBottom, -slope, -bend);
   }
-  if (curve.c[4] != 0) {
-    return timeBetweenByRoots(curve, below, above);
+  return quadraticRise(-toTop, slope, bend);
+}
+
+/// The gap of an output is nearly a pure cube, counted from its point of inflection. That has one root, near a known
+/// place.
+[[gnu::noinline]] double cubicTimeBetween(const PieceOf<4>& cubic, double below, double above) {
+  constexpr double mostSlope = 0.1;
+  // With such a slope it swings back by less than this share of the way to the level.
+  constexpr double mostSwing = 0.02;
+  const auto& c = cubic.c;
+  // With s = τ + shift, it meets the level where s³ + slope·s = rise.
+  const double scale = 1 / c[3];
+  const double shift = c[2] * (1.0 / 3) * scale;
+  const double slope = (c[1] - c[2] * shift) * scale;
+  const double middle = cubic.at(-shift);
+  const double rise = std::max((above - middle) * scale, (below - middle) * scale);
+  const double fall = std::min((above - middle) * scale, (below - middle) * scale);
+  const double root = roughCubeRoot(rise);
+  const bool isNearlyPure = rise > smallestCube && rise < largestCube && fall < -mostSwing * rise &&
+                            std::abs(slope) < mostSlope * root * root && std::abs(shift) < 2 * root;
+  if (!isNearlyPure) [[unlikely]] {
+    return anyCubicTimeBetween(cubic, below, above);
   }
-  if (curve.c[3] != 0 || curve.c[2] != 0) {
-    const double time =
-        curve.c[3] != 0 ? cubicTimeBetween(curve, below, above) : quadraticTimeBetween(curve, below, above);
-    // Squares of the terms can overflow or vanish.
-    return std::isnormal(time) ? time : timeBetweenByRoots(curve, below, above);
-  }
-  return curve.c[1] == 0 ? infinity : ((curve.c[1] > 0 ? above : below) - curve.c[0]) / curve.c[1];
+  const double time = cubeRootFrom(root, slope, rise) - shift;
+  return time > 0 ? time : anyCubicTimeBetween(cubic, below, above);
+}
+
+[[gnu::noinline]] double timeBetweenByRoots(Piece curve, double below, double above) {
+  return std::min(firstCrossing(curve - Piece(below)), firstCrossing(curve - Piece(above)));
 }
 
 } // namespace devs::qss

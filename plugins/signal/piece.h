@@ -3,101 +3,154 @@
 #include "polynomial.h"
 
 #include <cmath>
+#include <utility>
 
 namespace devs::qss {
 
 /// A polynomial as short as those on a wire and their integrals, which every event handles. Its loops run over all
 /// its terms, whatever its size, so that it can be kept in registers.
-struct Piece {
-  static constexpr std::size_t capacity = 5;
+template <std::size_t Capacity> struct PieceOf {
+  static constexpr std::size_t capacity = Capacity;
 
-  Piece() = default;
-  explicit Piece(double level) : c{level} {}
+  PieceOf() = default;
+  explicit PieceOf(double level) : c{level} {}
   /// It has no more terms than fit.
-  explicit Piece(const Polynomial& polynomial) : size(polynomial.size) {
+  explicit PieceOf(const Polynomial& polynomial) : size(polynomial.size) {
     std::copy_n(polynomial.c.begin(), capacity, c.begin());
   }
+  /// The same.
+  template <std::size_t Other>
+  [[gnu::always_inline]] explicit(Other > Capacity) PieceOf(const PieceOf<Other>& other)
+      : PieceOf(generate(other.size, [&](std::size_t k) { return other.term(k); })) {}
+  /// Term by term, as a wide load of what was just stored in parts would stall the processor.
+  template <std::size_t Other>
+    requires(Other < Capacity)
+  [[gnu::always_inline]] PieceOf& operator=(const PieceOf<Other>& other) {
+#pragma GCC unroll 5
+    for (std::size_t k = 0; k < capacity; ++k) {
+      c[k] = other.term(k);
+    }
+    size = other.size;
+    return *this;
+  }
   operator Polynomial() const {
-    Polynomial polynomial{c[0], c[1], c[2], c[3], c[4]};
+    Polynomial polynomial;
+    std::ranges::copy(c, polynomial.c.begin());
     polynomial.size = size;
     return polynomial;
   }
 
-  [[nodiscard]] double at(double time) const {
-    return (((c[4] * time + c[3]) * time + c[2]) * time + c[1]) * time + c[0];
+  [[nodiscard, gnu::always_inline]] double term(std::size_t power) const { return power < capacity ? c[power] : 0; }
+  [[nodiscard, gnu::always_inline]] double at(double time) const {
+    double value = c.back();
+#pragma GCC unroll 4
+    for (std::size_t k = capacity - 1; k > 0; --k) {
+      value = value * time + c[k - 1];
+    }
+    return value;
   }
   /// The same curve, with τ counted from `time`.
-  [[nodiscard, gnu::always_inline]] Piece shifted(double time) const {
-    switch (size) {
-    case 1:
-      return *this;
-    case 2:
-      return shiftedAs<2>(time);
-    case 3:
-      return shiftedAs<3>(time);
-    default:
-      return shiftedAs<capacity>(time);
-    }
-  }
-  /// Cut, or padded with zeros, to `count` terms.
-  [[nodiscard]] Piece resized(std::size_t count) const {
-    return generate(count, [&](std::size_t k) { return k < count ? c[k] : 0; });
-  }
-  /// Of one that has a term to spare.
-  [[nodiscard]] Piece integral(double start) const {
-    Piece result;
-    result.c = {start, c[0], c[1] / 2, size > 2 ? c[2] / 3 : 0, c[3] / 4};
-    result.size = size + 1;
-    return result;
-  }
-  [[nodiscard]] bool isConstant() const { return c[1] == 0 && c[2] == 0 && c[3] == 0 && c[4] == 0; }
-  [[nodiscard]] bool isFinite() const {
-    // The sum nearly always settles it.
-    return std::isfinite(size == 1 ? c[0] : (c[0] + c[1]) + (c[2] + c[3]) + c[4]) ||
-           !std::isnan(0 * c[0] + 0 * c[1] + 0 * c[2] + 0 * c[3] + 0 * c[4]);
-  }
-
-  /// `size` terms, from a function of their positions that gives zero beyond those.
-  [[gnu::always_inline]] static Piece generate(std::size_t size, const auto& term) {
-    Piece result;
-    result.c = {term(0), term(1), term(2), term(3), term(4)};
-    result.size = size;
-    return result;
-  }
-  friend Piece operator-(const Piece& left, const Piece& right) {
-    return generate(std::max(left.size, right.size), [&](std::size_t k) { return left.c[k] - right.c[k]; });
-  }
-  friend bool operator==(const Piece&, const Piece&) = default;
-
-  /// Zero from `size` on.
-  std::array<double, capacity> c{};
-  std::size_t size = 1;
-
-private:
-  template <std::size_t Count> [[nodiscard]] Piece shiftedAs(double time) const {
-    Piece result = *this;
+  [[nodiscard, gnu::always_inline]] PieceOf shifted(double time) const {
+    PieceOf result = *this;
 #pragma GCC unroll 4
-    for (std::size_t done = 0; done + 1 < Count; ++done) {
+    for (std::size_t done = 0; done + 1 < capacity; ++done) {
 #pragma GCC unroll 4
-      for (std::size_t k = Count - 1; k > done; --k) {
+      for (std::size_t k = capacity - 1; k > done; --k) {
         result.c[k - 1] += result.c[k] * time;
       }
     }
     return result;
   }
+  /// Cut, or padded with zeros, to `count` terms.
+  [[nodiscard, gnu::always_inline]] PieceOf resized(std::size_t count) const {
+    return generate(count, [&](std::size_t k) { return k == 0 || k < count ? c[k] : 0; });
+  }
+  [[nodiscard, gnu::always_inline]] PieceOf<Capacity + 1> integral(double start) const {
+    return PieceOf<Capacity + 1>::generate(
+        size + 1, [&](std::size_t k) { return k == 0 ? start : c[k - 1] / static_cast<double>(k); });
+  }
+  [[nodiscard]] bool isConstant() const {
+    return std::all_of(c.begin() + 1, c.end(), [](double each) { return each == 0; });
+  }
+  [[nodiscard, gnu::always_inline]] bool isFinite() const {
+    // The sum nearly always settles it.
+    return std::isfinite(at(1)) || !std::isnan(generate(size, [&](std::size_t k) { return 0 * c[k]; }).at(1));
+  }
+
+  /// `size` terms, from a function of their positions that gives zero beyond those.
+  [[gnu::always_inline]] static PieceOf generate(std::size_t size, const auto& termAt) {
+    PieceOf result;
+#pragma GCC unroll 5
+    for (std::size_t k = 0; k < capacity; ++k) {
+      result.c[k] = termAt(k);
+    }
+    result.size = size;
+    return result;
+  }
+  template <std::size_t Other>
+    requires(Other <= Capacity)
+  [[gnu::always_inline]] PieceOf operator-(const PieceOf<Other>& right) const {
+    return generate(std::max(size, right.size), [&](std::size_t k) { return c[k] - right.term(k); });
+  }
+  friend bool operator==(const PieceOf&, const PieceOf&) = default;
+
+  /// Zero from `size` on.
+  std::array<double, capacity> c{};
+  std::size_t size = 1;
 };
 
-/// `sum + weight * added`, in which terms that cancel but for rounding give zero.
-[[gnu::always_inline]] inline Piece addCleanly(const Piece& sum, double weight, const Piece& added) {
-  const auto term = [&](std::size_t k) {
-    const double total = sum.c[k] + weight * added.c[k];
-    return std::abs(total) < roundingNoise / 4 * std::abs(sum.c[k]) ? 0 : total;
-  };
-  const std::size_t size = std::max(sum.size, added.size);
-  return Piece::generate(size, [&](std::size_t k) { return k < size ? term(k) : 0; });
+inline constexpr std::size_t mostTermsOnAWire = 4;
+/// Holds any of them, and is what blocks keep.
+using Piece = PieceOf<mostTermsOnAWire + 1>;
+
+/// Calls `work<count>()`, for a count up to the most on a wire. So a block is compiled for each length of signal, and
+/// does no sums on terms that are not there.
+void forTerms(std::size_t count, const auto& work) {
+  if (count == 1) {
+    work.template operator()<1>();
+  } else if (count == 2) {
+    work.template operator()<2>();
+  } else if (count == 3) {
+    work.template operator()<3>();
+  } else {
+    work.template operator()<mostTermsOnAWire>();
+  }
 }
 
+/// `sum + weight * added`, in which terms that cancel but for rounding give zero.
+template <std::size_t Terms>
+[[gnu::always_inline]] inline PieceOf<Terms> addCleanly(const PieceOf<Terms>& sum, double weight,
+                                                        const PieceOf<Terms>& added) {
+  return PieceOf<Terms>::generate(std::max(sum.size, added.size), [&](std::size_t k) {
+    const double total = sum.c[k] + weight * added.c[k];
+    return std::abs(total) < roundingNoise / 4 * std::abs(sum.c[k]) ? 0 : total;
+  });
+}
+
+/// For a positive number. It is right to ten digits, and far quicker than the library's.
+double cubeRoot(double number);
+
+// `timeBetween` for each degree, where the curve starts inside the band.
+double quadraticTimeBetween(const PieceOf<3>& curve, double below, double above);
+double cubicTimeBetween(const PieceOf<4>& curve, double below, double above);
+double timeBetweenByRoots(Piece curve, double below, double above);
+
 /// How long a curve that starts between `below` and `above` stays there. Touching either is not leaving.
-double timeBetween(const Piece& curve, double below, double above);
+template <std::size_t Terms> double timeBetween(const PieceOf<Terms>& curve, double below, double above) {
+  if (curve.c[0] <= below || curve.c[0] >= above) {
+    return 0;
+  }
+  if (curve.term(4) != 0) {
+    return timeBetweenByRoots(curve, below, above);
+  }
+  if (curve.term(3) != 0 || curve.term(2) != 0) {
+    const double time = curve.term(3) != 0 ? cubicTimeBetween(PieceOf<4>(curve), below, above)
+                                           : quadraticTimeBetween(PieceOf<3>(curve), below, above);
+    // Squares of the terms can overflow or vanish.
+    return std::isnormal(time) ? time : timeBetweenByRoots(curve, below, above);
+  }
+  const double slope = curve.term(1);
+  return slope == 0 ? infinity : ((slope > 0 ? above : below) - curve.c[0]) / slope;
+}
 
 } // namespace devs::qss

@@ -62,9 +62,12 @@ void Quantum::widenTo(double quantum) { least_ = std::max(least_, quantum); }
 
 double Quantum::at(double value) const {
   const double size = std::abs(value);
+  if (given_ > 0) {
+    return std::max(given_, relative_ * size);
+  }
   const double fitting = std::max({share_ * std::max(size, depth_ * size_), least_, held_});
   const double automatic = std::max(std::min(fitting, ordinaryQuantum), smallestShare * size);
-  return std::max(given_ > 0 ? given_ : automatic, relative_ * size);
+  return std::max(automatic, relative_ * size);
 }
 
 double Quantum::limit(double value) const {

@@ -71,8 +71,7 @@ void SystemBlock::sendVariable(Context& context, std::size_t index, Ticks due) {
   const double own = isExact ? 0 : solver_.quantumOf(index);
   const double inherited = solver_.doubtOf(variable.node);
   const double error = context.now() == restart_ ? 0 : own;
-  emitWithAccuracy(context, plan(), toValue(cubic), {error + inherited / 2, 2.5 * own + inherited, due},
-                   *variable.output);
+  emitWithAccuracy(context, plan(), cubic, {error + inherited / 2, 2.5 * own + inherited, due}, *variable.output);
 }
 
 bool SystemBlock::hasNewConditions() const {

@@ -86,6 +86,20 @@ std::pair<Transcript, std::string> finish(Simulator& simulator) {
   return {transcript, sequence};
 }
 
+struct SampleLog : SampleSink {
+  void attach(Simulator& simulator) {
+    for (const ComponentId atomic : simulator.atomics()) {
+      simulator.sampleVariable(*this, atomic, atomic, 0, {});
+      simulator.sampleMessages(*this, atomic, {atomic, Side::Output, atomic % 2}, {});
+    }
+  }
+  void onSample(std::size_t key, Moment moment, const Value& value) override {
+    samples.emplace_back(key, moment, value);
+  }
+
+  std::vector<std::tuple<std::size_t, Moment, Value>> samples;
+};
+
 } // namespace
 
 class SemanticsPropertyTest : public QObject {
@@ -129,11 +143,18 @@ private Q_SLOTS:
       random.wires.resize(random.wires.size() / (1 + seed % 4));
       Simulator observed = simulatorOf(random);
       Simulator bare = observed;
+      SampleLog seenObserved;
+      SampleLog seenBare;
+      if (seed % 3 == 0) {
+        seenObserved.attach(observed);
+        seenBare.attach(bare);
+      }
       finish(observed);
       bare.run(seed % 16);
       QVERIFY(bare.now().time <= seed % 16 && bare.nextTime() > seed % 16);
       bare.run();
       QVERIFY2(bare.counts() == observed.counts() && bare.now() == observed.now(), qPrintable(QString::number(seed)));
+      QVERIFY2(seenBare.samples == seenObserved.samples, qPrintable(QString::number(seed)));
       for (const ComponentId atomic : bare.atomics()) {
         QVERIFY(bare.variable(atomic, 0) == observed.variable(atomic, 0));
       }

@@ -1,3 +1,4 @@
+#include <devs/stamp.h>
 #include <devs/time.h>
 #include <devs/value.h>
 
@@ -43,6 +44,42 @@ private Q_SLOTS:
         }
       }
       QVERIFY(identical(record, Value::record(fields)));
+    }
+  }
+
+  void aStampSetsItsFieldsAndNoOtherOwnerSeesThat() {
+    static const Stamp stamp(FieldName("d"), FieldName("b"));
+    std::mt19937 random(1);
+    const auto anyValue = [&] { return random() % 4 == 0 ? Value(std::to_string(random())) : Value(random() % 100); };
+    for (int trial = 0; trial < 3000; ++trial) {
+      std::vector<Field> fields;
+      for (const char* name : {"a", "b", "c", "d", "e"}) {
+        fields.insert(fields.end(), random() % 3 == 0 ? 0 : 1, {name, anyValue()});
+      }
+      const Value before = Value::record(fields);
+      Value record = Value::record(fields);
+      const bool isShared = random() % 2 == 0;
+      const Value other = isShared ? record : before;
+      const std::array values{anyValue(), anyValue()};
+      fields.push_back({"d", values[0]});
+      fields.push_back({"b", values[1]});
+      QVERIFY(identical(stamp.onto(record, values), Value::record(fields)));
+      QVERIFY(identical(stamp.onto(std::move(record), values), Value::record(fields)));
+      QVERIFY(identical(other, before));
+    }
+  }
+
+  void theListOfASignalOutlivesItsRecord() {
+    for (std::size_t count = 0; count < 12; ++count) {
+      const std::vector<double> terms(count, 2.5);
+      const Value plain = Value::list(std::vector<Value>(count, 2.5));
+      const Value list = *signalValue(terms).find("signal");
+      const Value again = Value::record({{"signal", list}});
+      // These would take its memory if that had been freed.
+      const std::array others{signalValue(std::vector<double>(count, 7)), signalValue(std::vector<double>(count, 8))};
+      QVERIFY(identical(list, plain) && list.find(FieldName("signal")) == nullptr);
+      QVERIFY(identical(again, signalValue(terms)) && (count == 0 || again != others[0]));
+      QCOMPARE(signalCoefficients(again).size(), count);
     }
   }
 

@@ -37,6 +37,36 @@ private Q_SLOTS:
     QCOMPARE(rig.story("/s.room"), "2@0 1@0 0@1 1@10 2@20");
   }
 
+  /// One with no limit runs in a simpler way, until it is first sent something other than a job.
+  void aLimitThatIsNeverReachedChangesNothing() {
+    for (std::uint64_t seed = 0; seed < 300; ++seed) {
+      Random random(seed);
+      Rig rig;
+      const std::string parameters = "'service': {'attribute': 'work'}, 'servers': " + std::to_string(random() % 5);
+      rig.add("free", "Station", parameters);
+      rig.add("limited", "Station", parameters + ", 'capacity': 1000");
+      const auto sendBoth = [&](const std::string& port, std::uint64_t time, const std::string& value) {
+        const auto round = static_cast<std::uint32_t>(1 + random() % 3);
+        rig.send("free." + port, static_cast<double>(time), value, round);
+        rig.send("limited." + port, static_cast<double>(time), value, round);
+      };
+      for (int id = 0; id < 30; ++id) {
+        sendBoth("in", random() % 20,
+                 "{'id': " + std::to_string(id) + ", 'work': " + std::to_string(random() % 5) + "}");
+      }
+      const std::uint64_t disturbed = random() % 30;
+      if (seed % 2 == 0) {
+        sendBoth("fail", disturbed, "true");
+        sendBoth("repair", disturbed + random() % 3, "true");
+      } else {
+        sendBoth("set_servers", disturbed, std::to_string(random() % 4));
+      }
+      for (const std::string name : {".out", ".load", ".waiting", ".busy", ".present", ".arrivals", ".departures"}) {
+        QCOMPARE(rig.story("/free" + name), rig.story("/limited" + name));
+      }
+    }
+  }
+
   void departuresComeBeforeAdmissions() {
     Rig rig;
     rig.add("s", "Station", "'service': {'attribute': 'work'}, 'capacity': 0");

@@ -33,11 +33,12 @@ private Q_SLOTS:
     // The last has a period that hides its large values from any regular sample.
     for (const int kind : {0, 1, 2}) {
       trace::Samples samples;
+      std::vector<double> sorted;
       for (int index = 0; index < 131'072; ++index) {
         const std::array choices{random.unit(), std::floor(3 * random.unit()), index % 8 == 0 ? 0 : random.unit()};
-        samples.push_back(choices.at(kind));
+        samples.add(choices.at(kind));
+        sorted.push_back(choices.at(kind));
       }
-      std::vector<double> sorted(samples.begin(), samples.end());
       std::ranges::sort(sorted);
       QVERIFY(trace::percentileOf(samples, 0) == sorted.front() && trace::percentileOf(samples, 100) == sorted.back());
       QVERIFY(trace::percentileOf(samples, 50) == std::lerp(sorted[65'535], sorted[65'536], 0.5));

@@ -121,7 +121,13 @@ private:
 };
 
 /// Reads one variable from the state of an atomic.
-using VariableReader = std::function<Value(const void* state, const Resolution& resolution)>;
+class VariableReader {
+public:
+  virtual ~VariableReader() = default;
+  [[nodiscard]] virtual Value read(const void* state, const Resolution& resolution) const = 0;
+  /// Reads it into `last`, and returns true, unless that equals it.
+  virtual bool refresh(const void* state, const Resolution& resolution, Value& last) const = 0;
+};
 
 /// The functions of one type in one simulator. Each `state` is storage that `construct` or `copy` filled.
 class Behaviour {
@@ -140,10 +146,16 @@ public:
   virtual void confluent(void* state, Context& context, Ticks elapsed, const Bag& bag) = 0;
   virtual void setParameter(void* state, const Environment& environment, PortIndex parameter, const Value& value) = 0;
 
-  /// The two commonest pairs of calls, which a behaviour may fuse to save a dispatch.
+  /// The commonest runs of calls, which a behaviour may fuse to save a dispatch.
   virtual void outputThenInternal(void* state, Context& context) {
     output(state, context);
     internal(state, context);
+  }
+  static constexpr Ticks notAsked = -1;
+  /// Also returns `ta`, unless asking for that when it is not needed has a cost.
+  virtual Ticks outputThenInternalThenTa(void* state, Context& context) {
+    outputThenInternal(state, context);
+    return notAsked;
   }
   virtual Ticks externalThenTa(void* state, Context& context, Ticks elapsed, const Bag& bag) {
     external(state, context, elapsed, bag);

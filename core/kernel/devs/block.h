@@ -9,6 +9,30 @@
 
 namespace devs {
 
+namespace detail {
+
+template <class T, class Read> class NativeReader final : public VariableReader {
+public:
+  explicit NativeReader(Read function) : read_(std::move(function)) {}
+
+  [[nodiscard]] Value read(const void* state, [[maybe_unused]] const Resolution& resolution) const override {
+    const T& atomic = *std::launder(static_cast<const T*>(state));
+    if constexpr (std::is_invocable_v<Read, const T&>) {
+      return Value(std::invoke(read_, atomic));
+    } else {
+      return std::invoke(read_, atomic, resolution);
+    }
+  }
+  bool refresh(const void* state, const Resolution& resolution, Value& last) const override {
+    return last.update(read(state, resolution));
+  }
+
+private:
+  mutable Read read_;
+};
+
+} // namespace detail
+
 /// The description of a native atomic. `T` is a struct with a static `describe(Block<T>&)` and any of these, public:
 ///
 ///     explicit T(const Setup&);
@@ -22,21 +46,15 @@ namespace devs {
 ///     std::size_t bytes() const;               // roughly what it has allocated
 ///     static Ports ports(const Parameters&);   // when ports follow parameters
 ///     static void check(const Parameters&);    // throws ParameterError
+///     static constexpr bool inlinesAll = true; // makes each transition one function, but for what is `noinline`
 template <class T> struct Block : TypeInfo {
   Ports ports{};
-  std::vector<VariableReader> readers{};
+  std::vector<std::shared_ptr<const VariableReader>> readers{};
 
   /// Shows a state variable. `read` is a member, or a function of the atomic and optionally the resolution.
   template <class Read> void show(std::string variable, Read read) {
     variables.push_back(std::move(variable));
-    readers.emplace_back([read](const void* state, [[maybe_unused]] const Resolution& resolution) mutable -> Value {
-      const T& atomic = *std::launder(static_cast<const T*>(state));
-      if constexpr (std::is_invocable_v<Read, const T&>) {
-        return Value(std::invoke(read, atomic));
-      } else {
-        return std::invoke(read, atomic, resolution);
-      }
-    });
+    readers.push_back(std::make_shared<detail::NativeReader<T, Read>>(std::move(read)));
   }
 
   /// Shows a count of ticks in the model's units of time.
@@ -106,10 +124,24 @@ public:
     }
   }
   void outputThenInternal(void* state, Context& context) override {
-    output(state, context);
-    internal(state, context);
+    if constexpr (isFlat) {
+      flatInternal(state, context);
+    } else {
+      output(state, context);
+      internal(state, context);
+    }
+  }
+  Ticks outputThenInternalThenTa(void* state, Context& context) override {
+    if constexpr (isFlat) {
+      return flatInternal(state, context);
+    }
+    outputThenInternal(state, context);
+    return ta(state, context);
   }
   Ticks externalThenTa(void* state, Context& context, Ticks elapsed, const Bag& bag) override {
+    if constexpr (isFlat) {
+      return flatExternal(state, context, elapsed, bag);
+    }
     external(state, context, elapsed, bag);
     return ta(state, context);
   }
@@ -117,7 +149,7 @@ public:
   void readState(const void* state, const Resolution& resolution, std::vector<Variable>& into,
                  Detail /*detail*/) override {
     for (std::size_t index = 0; index < block_.readers.size(); ++index) {
-      if (Value value = block_.readers[index](state, resolution); !value.isNone()) {
+      if (Value value = block_.readers[index]->read(state, resolution); !value.isNone()) {
         into.push_back({block_.variables[index], std::move(value)});
       }
     }
@@ -127,9 +159,11 @@ public:
     return found == block_.variables.end() ? -1 : static_cast<int>(found - block_.variables.begin());
   }
   Value readVariable(const void* state, const Resolution& resolution, int index) override {
-    return (*readerOf(index))(state, resolution);
+    return readerOf(index)->read(state, resolution);
   }
-  const VariableReader* readerOf(int index) override { return &block_.readers.at(static_cast<std::size_t>(index)); }
+  const VariableReader* readerOf(int index) override {
+    return block_.readers.at(static_cast<std::size_t>(index)).get();
+  }
   std::size_t bytes(const void* state) override {
     // Any other member of that name is the block's own affair.
     if constexpr (requires {
@@ -149,6 +183,17 @@ public:
   }
 
 private:
+  static constexpr bool isFlat = requires { requires T::inlinesAll; };
+  [[gnu::flatten, gnu::noinline]] Ticks flatInternal(void* state, Context& context) {
+    output(state, context);
+    internal(state, context);
+    return ta(state, context);
+  }
+  [[gnu::flatten, gnu::noinline]] Ticks flatExternal(void* state, Context& context, Ticks elapsed, const Bag& bag) {
+    external(state, context, elapsed, bag);
+    return ta(state, context);
+  }
+
   static T& self(void* state) { return *std::launder(static_cast<T*>(state)); }
   static const T& self(const void* state) { return *std::launder(static_cast<const T*>(state)); }
   /// Refuses a `ta` that returns a double, which would be cut to a count of ticks.

@@ -30,6 +30,13 @@ struct Caller {
   std::uint32_t unheard : 8 = 0;
 };
 
+/// Of an atomic's durations: their sum, and how far rounding to ticks has changed it.
+struct DurationSums {
+  double asked = 0;
+  double error = 0;
+  std::uint64_t count = 0;
+};
+
 struct Emission {
   /// Numbered across the whole network.
   std::uint32_t output;
@@ -44,7 +51,15 @@ public:
   [[nodiscard]] Ticks now() const { return moment_.time; }
   [[nodiscard]] const Resolution& resolution() const { return resolution_; }
   /// As `Resolution::ticks`, for a duration that this atomic will wait. It counts towards `RunOptions::limitsRounding`.
-  [[nodiscard]] Ticks duration(double units) const;
+  [[nodiscard]] Ticks duration(double units) const {
+    const Ticks plain = resolution_.plainTicks(units);
+    if (plain < longDuration || component() >= plainSums_.size()) [[unlikely]] {
+      return durationWithCare(units, plain);
+    }
+    plainSums_[component()].asked += units;
+    ++plainSums_[component()].count;
+    return plain;
+  }
   /// Whether the user asked for checks that are too slow to make in every run.
   [[nodiscard]] bool strict() const { return strict_; }
   [[nodiscard]] ComponentId component() const { return caller_->id; }
@@ -61,12 +76,17 @@ private:
   friend class Output;
   friend class Context;
   Environment() = default;
-  [[nodiscard]] Ticks durationWithCare(double units) const;
+  [[nodiscard]] Ticks durationWithCare(double units, Ticks plain) const;
+
+  /// Most durations are so long that rounding them is far within the tolerance.
+  static constexpr Ticks longDuration = 100'000;
 
   const detail::Caller* caller_ = nullptr;
   detail::Engine* engine_ = nullptr;
   Moment moment_;
   Resolution resolution_;
+  /// By atomic. Empty while any is distorted, as each duration may then change that.
+  std::span<detail::DurationSums> plainSums_;
   bool strict_ = false;
 };
 
@@ -139,7 +159,12 @@ private:
 /// What a transition may do.
 class Context : public Output {
 public:
-  Random& random() { return component() < streamCount_ ? streams_[component()] : memberRandom(); }
+  Random& random() {
+    if (component() < streamCount_) [[likely]] {
+      return streams_[component()];
+    }
+    return memberRandom();
+  }
   /// Ends the run after this step.
   void stop();
   /// Only for a type that `changesStructure`.

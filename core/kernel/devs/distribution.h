@@ -3,6 +3,7 @@
 #include <devs/random.h>
 #include <devs/value.h>
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -27,11 +28,10 @@ public:
   static Distribution fromRecord(const Value& record);
 
   /// An integer for the counting families, one of its values for an empirical one, and otherwise a real.
-  Value draw(Random& random) const;
+  Value draw(Random& random) const { return (*law_)(random); }
 
 private:
-  struct Law;
-  std::shared_ptr<const Law> law_;
+  std::shared_ptr<const std::function<Value(Random&)>> law_;
 };
 
 } // namespace devs

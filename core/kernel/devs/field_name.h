@@ -25,6 +25,8 @@ using LayoutId = std::uint16_t;
 inline constexpr LayoutId noLayout = 0;
 /// That of {"signal": …}.
 inline constexpr LayoutId signalLayout = 1;
+/// For the list of reals that `signalValue` puts in the same block as its record. It has no keys.
+inline constexpr LayoutId termsLayout = 2;
 inline constexpr std::size_t mostLayouts = 4096;
 
 /// What has been found out about one name, for each layout. It lasts as long as the program.

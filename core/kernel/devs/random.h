@@ -21,9 +21,10 @@ public:
   result_type operator()() {
     constexpr State multiplier = State{0x2360ed051fc65da4} << 64 | 0x4385df649fccf645;
     constexpr State increment = State{0x5851f42d4c957f2d} << 64 | 0x14057b7ef767814f;
-    state_ = state_ * multiplier + increment;
-    const auto high = static_cast<std::uint64_t>(state_ >> 64);
-    return std::rotr(high ^ static_cast<std::uint64_t>(state_), static_cast<int>(high >> 58));
+    const State next = (State{high_} << 64 | low_) * multiplier + increment;
+    low_ = static_cast<std::uint64_t>(next);
+    high_ = static_cast<std::uint64_t>(next >> 64);
+    return std::rotr(high_ ^ low_, static_cast<int>(high_ >> 58));
   }
 
   /// Uniform on [0, 1).
@@ -31,7 +32,9 @@ public:
 
 private:
   using State = __uint128_t;
-  State state_;
+  /// In halves, which a compiler does not move through a vector register.
+  std::uint64_t low_;
+  std::uint64_t high_;
 };
 
 } // namespace devs

@@ -27,7 +27,7 @@ constexpr bool isSettled(Ticks advance) { return advance <= settledStage(lastSta
 
 /// `time + duration` for operands that are not negative, saturating at `tooFar` and `never`.
 constexpr Ticks later(Ticks time, Ticks duration) {
-  if (duration < tooFar - time) {
+  if (duration < tooFar - time) [[likely]] {
     return time + duration;
   }
   return time == never || duration == never ? never : tooFar;
@@ -63,10 +63,20 @@ public:
     const double scaled = duration * perUnit_;
     if (scaled >= 0 && scaled < 0x1p52) [[likely]] {
       // The product is off by two roundings at most, which matters only this close to a half.
-      const auto whole = static_cast<Ticks>(scaled);
-      const double pastHalf = scaled - static_cast<double>(whole) - 0.5;
-      if (std::abs(pastHalf) > scaled * 0x1p-51) [[likely]] {
-        return whole + (pastHalf > 0 ? 1 : 0);
+      const auto nearest = static_cast<Ticks>(scaled + 0.5); // NOLINT(bugprone-incorrect-roundings): it is checked
+      if (std::abs(scaled - static_cast<double>(nearest)) + scaled * 0x1p-51 < 0.5) [[likely]] {
+        return nearest;
+      }
+    }
+    return -1;
+  }
+  /// The same if `duration` is what `units` gives for a count, and that is not too large to tell. Otherwise -1.
+  [[nodiscard]] Ticks exactTicks(double duration) const {
+    const double scaled = duration * perUnit_;
+    if (scaled >= 0 && scaled < 0x1p52) [[likely]] {
+      const auto nearest = static_cast<Ticks>(scaled + 0.5); // NOLINT(bugprone-incorrect-roundings): it is checked
+      if (static_cast<double>(nearest) / perUnit_ == duration) [[likely]] {
+        return nearest;
       }
     }
     return -1;

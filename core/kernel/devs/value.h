@@ -1,7 +1,9 @@
 #pragma once
 
 #include <devs/field_name.h>
+#include <devs/pool.h>
 
+#include <bit>
 #include <concepts>
 #include <cstdint>
 #include <optional>
@@ -15,6 +17,7 @@ namespace devs {
 
 struct Field;
 struct FieldChange;
+template <std::size_t Count> class Stamp;
 
 /// A message, a parameter or a state variable. Immutable, and cheap to copy on any thread.
 /// An accessor for another kind throws std::invalid_argument, with a message fit for users.
@@ -118,9 +121,19 @@ public:
     return left.equals(right);
   }
 
+  /// Becomes `value`, and returns true, unless it equals that.
+  bool update(Value value) {
+    if (value.tag_ == tagOf(Kind::Integer) && tag_ == value.tag_) [[likely]] {
+      return std::exchange(data_.integer, value.data_.integer) != value.data_.integer;
+    }
+    return updateAny(std::move(value));
+  }
+
 private:
   friend Value signalValue(std::span<const double> coefficients);
   friend std::span<const Value> signalCoefficients(const Value& value);
+  friend class PlainSignal;
+  template <std::size_t Count> friend class Stamp;
 
   /// The start of a block on the heap. A text follows it, or the parts of a list or a record.
   struct alignas(std::int64_t) Payload {
@@ -163,16 +176,33 @@ private:
   [[noreturn]] void throwWrongKind(const char* wanted) const;
   [[nodiscard]] std::int64_t wholeReal() const;
   [[nodiscard]] bool equals(const Value& other) const;
+  bool updateAny(Value value);
   [[nodiscard]] const Value* search(FieldName name) const;
-  template <std::size_t Count> [[nodiscard]] Value withByLayout(std::span<const FieldChange, Count> changes) const;
+
+  /// What the records of one layout become when some fields are set.
+  struct Widening {
+    Tag tag;
+    /// As in Payload, if no part has one.
+    std::uint32_t bytes;
+    /// A bit for each position that an old field goes to.
+    std::uint32_t oldPositions;
+  };
+  /// Empty until `withBySearch` has made these changes to such a record. Fills in where each one goes.
+  [[nodiscard]] std::optional<Widening> widening(std::span<const FieldChange> changes, std::uint8_t* positions) const;
+  /// A record with the old fields in their places, as plain bits. The new ones are still to be put in.
+  [[nodiscard]] Value widened(const Widening& how) const;
   [[nodiscard]] Value withBySearch(std::span<const FieldChange> changes) const;
 
   /// A list or a record whose parts are still to be made, after which `measure` completes it.
   static Value allocate(Kind kind, std::size_t count, detail::LayoutId layout);
   void measure(std::size_t nameBytes);
   /// Such a copy owns nothing until its holder calls `ownParts`, which also measures.
-  void copyBitsTo(Value* place) const;
-  void ownParts(std::size_t nameBytes);
+  void copyBitsTo(Value* place) const {
+    place->data_ = data_;
+    place->tag_ = tag_;
+  }
+  void ownParts();
+  static Value longSignal(std::span<const double> coefficients);
   static Value recordOf(std::vector<Field> fields, bool forBlock);
   static void release(Payload* payload, Tag tag) noexcept;
   static void destroy(Payload* payload, Tag tag) noexcept;
@@ -193,6 +223,20 @@ struct FieldChange {
   Value value;
 };
 
+[[gnu::always_inline]] inline Value Value::widened(const Widening& how) const {
+  Value record;
+  const std::size_t size = sizeof(Payload) + (how.tag >> countShift) * sizeof(Value);
+  record.data_.shared = new (allocatePooled(size)) Payload{.bytes = how.bytes};
+  record.tag_ = how.tag;
+  Value* const fields = record.parts().data();
+  const Value* old = parts().data();
+  for (std::uint32_t left = how.oldPositions; left != 0; left &= left - 1) {
+    old->copyBitsTo(fields + std::countr_zero(left));
+    ++old;
+  }
+  return record;
+}
+
 inline Value Value::with(std::initializer_list<FieldChange> changes) const { return with(std::span(changes)); }
 
 /// Unlike ==, it tells 1 from 1.0 at any depth, as a script can.
@@ -208,7 +252,46 @@ void appendText(std::string& into, const Value& value);
 std::string toJson(const Value& value);
 
 /// The continuous signal c0 + c1·τ + c2·τ² + …, where τ is the time since the message.
-Value signalValue(std::span<const double> coefficients);
+inline Value signalValue(std::span<const double> coefficients) {
+  using Payload = Value::Payload;
+  constexpr std::size_t mostInOneBlock = 8;
+  const std::size_t count = coefficients.size();
+  if (count == 0 || count > mostInOneBlock) [[unlikely]] {
+    return Value::longSignal(coefficients);
+  }
+  // One block holds the record and then its list, which frees it.
+  const auto listBytes = static_cast<std::uint32_t>(count * sizeof(Value));
+  const auto bytes = static_cast<std::uint32_t>(listBytes + sizeof(Value));
+  Value signal;
+  signal.data_.shared = new (allocatePooled(2 * sizeof(Payload) + bytes)) Payload{.bytes = bytes};
+  signal.tag_ = Value::tagOf(Value::Kind::Record, 1, detail::signalLayout) | Value::Tag{1} << Value::depthShift;
+  auto* const list = new (signal.data_.shared + 1) Value;
+  list->data_.shared = new (list + 1) Payload{.bytes = listBytes};
+  list->tag_ = Value::tagOf(Value::Kind::List, count, detail::termsLayout);
+  Value* const terms = list->parts().data();
+#pragma GCC unroll 4
+  for (std::size_t power = 0; power < count; ++power) {
+    new (terms + power) Value(coefficients[power]);
+  }
+  return signal;
+}
+
+/// Reads a signal that `signalValue` made, with no test of each coefficient. A view.
+class PlainSignal {
+public:
+  explicit PlainSignal(const Value& value) {
+    if (value.layout() == detail::signalLayout && value.parts().front().layout() == detail::termsLayout) [[likely]] {
+      terms_ = value.parts().front().parts();
+    }
+  }
+  /// 0 for any other value, which may still be a signal.
+  [[nodiscard]] std::size_t size() const { return terms_.size(); }
+  [[nodiscard]] double operator[](std::size_t power) const { return terms_[power].data_.real; }
+
+private:
+  std::span<const Value> terms_;
+};
+
 /// The coefficients of a `signal` record; empty for any other value.
 inline std::span<const Value> signalCoefficients(const Value& value) {
   if (value.layout() != detail::signalLayout || !value.parts().front().isList()) {

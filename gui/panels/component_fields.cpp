@@ -25,19 +25,6 @@ namespace {
 
 const model::Component& inspected(const Inspector& inspector) { return *inspector.focus().selectedComponent(); }
 
-/// Edits the component that is selected now, whenever it is called, if that is still there.
-auto componentEditor(Inspector& inspector) {
-  return [&inspector, id = inspected(inspector).id](const QString& label,
-                                                    const std::function<void(model::Component&)>& function) {
-    inspector.document().editType(inspector.focus().typeName(), label, [&](model::Type& level) {
-      if (const auto found = std::ranges::find(level.components, id, &model::Component::id);
-          found != level.components.end()) {
-        function(*found);
-      }
-    });
-  };
-}
-
 QToolButton* makeUnsetButton(Inspector& inspector, const std::string& name, const QString& iconName,
                              const QString& toolTip) {
   const QString title = QString::fromStdString(name);
@@ -332,6 +319,18 @@ void addComponentOverrides(Inspector& inspector, Form& form) {
     stream->setPlaceholderText(shown.streamPath ? Inspector::tr("kept from another level")
                                                 : QString::fromStdString(shown.name));
   });
+}
+
+ComponentEditor componentEditor(Inspector& inspector) {
+  return [&inspector, id = inspected(inspector).id](const QString& label,
+                                                    const std::function<void(model::Component&)>& function) {
+    inspector.document().editType(inspector.focus().typeName(), label, [&](model::Type& level) {
+      if (const auto found = std::ranges::find(level.components, id, &model::Component::id);
+          found != level.components.end()) {
+        function(*found);
+      }
+    });
+  };
 }
 
 } // namespace devs::gui

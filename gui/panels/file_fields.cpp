@@ -13,19 +13,14 @@ namespace {
 
 void chooseBlockFile(Inspector& inspector, const AtomicType& type) {
   const QString title = Inspector::tr("Choose File");
-  const model::Id id = inspector.focus().selectedComponent()->id;
+  const ComponentEditor edit = componentEditor(inspector);
   const QString path = inspector.dialogs().openFile(title, '*' + QString::fromStdString(type.info().fileSuffix));
   if (path.isEmpty()) {
     return;
   }
   try {
     const std::vector<model::Parameter> parameters = adoptFile(type, path, inspector.document().folder());
-    inspector.document().editType(inspector.focus().typeName(), title, [&](model::Type& level) {
-      if (const auto block = std::ranges::find(level.components, id, &model::Component::id);
-          block != level.components.end()) {
-        block->parameters = parameters;
-      }
-    });
+    edit(title, [&](model::Component& block) { block.parameters = parameters; });
   } catch (const std::invalid_argument& error) {
     inspector.dialogs().showError(title, Inspector::tr("The file was not used: %1.").arg(error.what()));
   }

@@ -4,6 +4,8 @@
 
 #include <QStringList>
 
+#include <functional>
+
 namespace devs::gui {
 
 class Document;
@@ -31,6 +33,9 @@ void addSimulationFields(Inspector& inspector, Form& form);
 void addSharedParameters(Inspector& inspector, Form& form);
 std::vector<ParameterSpec> sharedParameterSpecs(const Inspector& inspector);
 
+using ComponentEditor = std::function<void(const QString& label, const std::function<void(model::Component&)>& edit)>;
+/// Edits the component that is selected now, whenever it is called, if that is still there.
+ComponentEditor componentEditor(Inspector& inspector);
 /// Null if the component does not set it.
 const Value* givenValue(const model::Component& component, const std::string& name);
 void setGivenValue(model::Component& component, const std::string& name, const Value& value);

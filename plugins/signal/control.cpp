@@ -29,10 +29,11 @@ public:
     describeSignalBlock(block);
     block.review = remarkOnStiffness;
     block.holdsOutputs = true;
-    block.show("value", [](const Composed& self) {
+    block.show("value", [](const Composed& self, const Resolution& resolution) {
       const std::vector<System::Variable>& variables = self.system().variables;
       return self.shown(static_cast<std::size_t>(std::ranges::find(variables, PortIndex{0}, &System::Variable::output) -
-                                                 variables.begin()));
+                                                 variables.begin()),
+                        resolution);
     });
   }
   static Ports ports(const Parameters& parameters) {

@@ -71,8 +71,8 @@ public:
                  Detail /*detail*/) override {
     const std::vector<System::Variable>& variables = self(state).system().variables;
     for (std::size_t index = 0; index < variables.size(); ++index) {
-      into.push_back(
-          {names_[static_cast<std::size_t>(variableIndex(variables[index].name))], self(state).shown(index)});
+      into.push_back({names_[static_cast<std::size_t>(variableIndex(variables[index].name))],
+                      self(state).shown(index, resolution)});
     }
     if (std::ranges::count(variables, names_.front(), &System::Variable::name) == 0) {
       into.push_back({names_.front(), readVariable(state, resolution, 0)});
@@ -86,12 +86,12 @@ public:
     }
     return static_cast<int>(index);
   }
-  Value readVariable(const void* state, const Resolution& /*resolution*/, int index) override {
+  Value readVariable(const void* state, const Resolution& resolution, int index) override {
     const std::vector<System::Variable>& variables = self(state).system().variables;
     const auto found =
         std::ranges::find(variables, names_.at(static_cast<std::size_t>(index)), &System::Variable::name);
     if (found != variables.end()) {
-      return self(state).shown(static_cast<std::size_t>(found - variables.begin()));
+      return self(state).shown(static_cast<std::size_t>(found - variables.begin()), resolution);
     }
     return index == 0 ? Value(self(state).changes()) : Value();
   }

@@ -6,10 +6,6 @@
 namespace devs::qss {
 namespace {
 
-double valueAfter(const Terms& terms, double time) {
-  return ((((terms[5] * time + terms[4]) * time + terms[3]) * time + terms[2]) * time + terms[1]) * time + terms[0];
-}
-
 double slopeAfter(const Terms& terms, double time) {
   return (((5 * terms[5] * time + 4 * terms[4]) * time + 3 * terms[3]) * time + 2 * terms[2]) * time + terms[1];
 }
@@ -39,7 +35,7 @@ void Solver::advance(const Environment& environment) {
 }
 
 template <bool Integrates> void Solver::expand() {
-  const auto addTerm = [this]<std::size_t Order>() {
+  forEachOrder([this]<std::size_t Order>() {
     if constexpr (Integrates && Order > 0) {
       for (const System::State& state : system_->states) {
         nodes_[state.node][Order] = nodes_[state.slope][Order - 1] * (1.0 / Order);
@@ -49,10 +45,7 @@ template <bool Integrates> void Solver::expand() {
     if (Order + 1 < termCount || system_->variables.size() > system_->states.size() || !regimes_.empty()) {
       system_->tape.evaluate<Order>(nodes_);
     }
-  };
-  [&]<std::size_t... Orders>(std::index_sequence<Orders...>) {
-    (addTerm.template operator()<Orders>(), ...);
-  }(std::make_index_sequence<termCount>());
+  });
 }
 
 void Solver::nudge(Node node, double amount) {
@@ -120,7 +113,7 @@ double Solver::seriesDuration(std::size_t first) const {
   }
   for (const Tape::Branch& branch : system_->tape.branches()) {
     const Terms& argument = nodes_[branch.argument];
-    include(argument, std::max(jumpQuantum_.limit(0), std::abs(argument[0]) / 1000));
+    include(argument, toleranceOfArgument(argument[0]));
   }
   const double duration = 1 / std::sqrt(std::sqrt(fourth));
   const bool isFifthSmall = fifth == 0 || 4 * fifth * duration <= fourth;
@@ -255,7 +248,7 @@ const System::Variable* Solver::plan(const Environment& environment, const Input
   }
   for (std::size_t index = 0; index < quanta_.size(); ++index) {
     const Terms& terms = nodes_[system_->variables[index].node];
-    if (!std::isfinite(terms[0] + terms[1] + terms[2] + terms[3] + terms[4] + terms[5])) {
+    if (!areFinite(terms)) {
       return &system_->variables[index];
     }
     quanta_[index].follow(terms[0]);

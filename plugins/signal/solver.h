@@ -7,8 +7,8 @@
 
 namespace devs::qss {
 
-/// Follows a system, a step at a time. In a step every variable is a cubic that stays within its quantum, and all step
-/// together. The cubics are the start of Taylor series or, while the system is stiff, come from collocation.
+/// Follows a system, in steps that all its states take together. In a step every variable is a cubic that stays within
+/// its quantum. The cubics are the start of Taylor series or, while the system is stiff, come from collocation.
 class Solver {
 public:
   Solver(std::shared_ptr<const System> system, const Quantum& quantum, Ticks start);
@@ -23,6 +23,16 @@ public:
   [[nodiscard]] double doubtOf(Node node) const { return doubts_.empty() ? 0 : doubts_[node]; }
   /// Whether the cubics hold until the next jump.
   [[nodiscard]] bool isExact() const { return isExact_; }
+
+  [[nodiscard]] bool isStiff() const { return implicitDuration_ > 0; }
+
+  // For SeparateSteps, which goes on from the last `plan`.
+  [[nodiscard]] const std::vector<Terms>& nodes() const { return nodes_; }
+  [[nodiscard]] const Quantum& quantum(std::size_t variable) const { return quanta_[variable]; }
+  [[nodiscard]] const Regime& regime(std::size_t branch) const { return regimes_[branch]; }
+  [[nodiscard]] double toleranceOfArgument(double value) const {
+    return std::max(jumpQuantum_.limit(0), std::abs(value) / 1000);
+  }
 
   /// Brings the states up to now.
   void advance(const Environment& environment);

@@ -12,11 +12,22 @@ constexpr int mostSystemCorrections = 16;
                           "that is meant, a finer resolution");
 }
 
+Piece cubicFrom(const Terms& terms) {
+  Piece cubic;
+  cubic.c = {terms[0], terms[1], terms[2], terms[3]};
+  for (cubic.size = 4; cubic.size > 1 && cubic.c[cubic.size - 1] == 0;) {
+    --cubic.size;
+  }
+  return cubic;
+}
+
 } // namespace
 
 SystemBlock::SystemBlock(std::string_view equations, const Setup& setup)
     : Timed(setup.environment),
       solver_(std::make_shared<const System>(equations), Quantum::ofBlock(setup.parameters), start()),
+      // Those who watch an output for crossings must know how long it will last.
+      dependencies_(plan().readers.empty() ? Dependencies::of(system()) : nullptr),
       inputs_(setup.environment, system().inputs.size()), shown_(system().variables.size()), sent_(shown_.size()),
       events_(system().events.size()), restart_(start()), corrections_(mostSystemCorrections) {
   for (std::size_t state = 0; state < system().states.size(); ++state) {
@@ -27,17 +38,50 @@ SystemBlock::SystemBlock(std::string_view equations, const Setup& setup)
 
 Piece SystemBlock::cubicOf(const System::Variable& variable) const {
   const Terms& terms = solver_[variable.node];
-  Piece cubic(terms[0]);
-  if (undefined_ == nullptr) {
-    cubic.c = {terms[0], terms[1], terms[2], terms[3]};
-    for (cubic.size = 4; cubic.size > 1 && cubic.c[cubic.size - 1] == 0;) {
-      --cubic.size;
+  return undefined_ == nullptr ? cubicFrom(terms) : Piece(terms[0]);
+}
+
+Value SystemBlock::shown(std::size_t variable, const Resolution& resolution) const {
+  const bool hasMovedOn = separate_ && separate_->hasStepped();
+  return hasMovedOn ? toValue(cubicFrom(separate_->seriesOf(variable, resolution))) : shown_[variable].shown();
+}
+
+[[gnu::noinline]] bool SystemBlock::stepSeparately(Context& context) {
+  if (!separate_->step(solver_, context)) {
+    return false;
+  }
+  ++changes_;
+  for (const std::size_t index : separate_->renewed()) {
+    if (const std::optional<PortIndex> output = system().variables[index].output) {
+      const Piece cubic = cubicFrom(separate_->renewedSeries(index));
+      sent_[index] = {cubic, context.now()};
+      context.emitLazily(*output, [&] { return toValue(cubic); });
     }
   }
-  return cubic;
+  wakeAt(separate_->nextTime());
+  return true;
+}
+
+[[gnu::noinline]] void SystemBlock::considerSeparateSteps(const Context& context) {
+  constexpr int stepsBetweenLooks = 8;
+  if (untilConsidered_ > 0) {
+    --untilConsidered_;
+  } else if (SeparateSteps::wouldGain(solver_, *dependencies_, context)) {
+    separate_.emplace(solver_, dependencies_, context);
+    wakeAt(separate_->nextTime());
+  } else {
+    untilConsidered_ = stepsBetweenLooks;
+  }
 }
 
 bool SystemBlock::replan(Context& context) {
+  if (separate_) [[unlikely]] {
+    constexpr int mostStepsBetween = 4096;
+    stepsAfterLoss_ = separate_->hasPaidOff(context) ? 0 : std::min(4 * stepsAfterLoss_ + 16, mostStepsBetween);
+    untilConsidered_ = stepsAfterLoss_;
+    separate_->handBack(solver_, context);
+    separate_.reset();
+  }
   solver_.advance(context);
   undefined_ = solver_.plan(context, inputs_);
   for (std::size_t index = 0; index < shown_.size(); ++index) {
@@ -159,6 +203,9 @@ void SystemBlock::internal(Context& context) {
   if (undefined_ != nullptr) {
     rejectUndefined(context);
   }
+  if (separate_ && stepSeparately(context)) {
+    return;
+  }
   const bool hasSettled = isWaiting() || inputs_.size() == 0;
   if (!replan(context) || (hasSettled && !events_.empty() && !fireAllEvents(context))) {
     return;
@@ -174,6 +221,8 @@ void SystemBlock::internal(Context& context) {
   wakeAt(due);
   if (!hasSettled && hasNewConditions()) {
     waitToSettle();
+  } else if (dependencies_) {
+    considerSeparateSteps(context);
   }
 }
 

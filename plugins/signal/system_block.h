@@ -1,7 +1,7 @@
 #pragma once
 
 #include "blocks.h"
-#include "solver.h"
+#include "separate_steps.h"
 #include "stiffness.h"
 
 namespace devs::qss {
@@ -14,7 +14,7 @@ public:
   void external(Context& context, Ticks elapsed, const Bag& bag);
 
   [[nodiscard]] const System& system() const { return solver_.system(); }
-  [[nodiscard]] Value shown(std::size_t variable) const { return shown_[variable].shown(); }
+  [[nodiscard]] Value shown(std::size_t variable, const Resolution& resolution) const;
   [[nodiscard]] std::uint64_t changes() const { return changes_; }
   [[nodiscard]] Value contents() const { return stiffness_.contents(); }
 
@@ -22,6 +22,9 @@ protected:
   SystemBlock(std::string_view equations, const Setup& setup);
 
 private:
+  /// Returns false if all the states must step together.
+  bool stepSeparately(Context& context);
+  void considerSeparateSteps(const Context& context);
   /// Returns false if something has no value.
   bool replan(Context& context);
   /// Returns whether any `when` has become true.
@@ -51,6 +54,12 @@ private:
   };
 
   Solver solver_;
+  /// Null if the states always step together.
+  std::shared_ptr<const Dependencies> dependencies_;
+  std::optional<SeparateSteps> separate_;
+  /// Steps together before separate ones are considered again. It grows each time that those have not paid off.
+  int untilConsidered_ = 0;
+  int stepsAfterLoss_ = 0;
   Inputs inputs_;
   std::vector<ShownCurve> shown_;
   /// For each variable. Empty until it is first sent.

@@ -1,5 +1,6 @@
 #include "tape.h"
 
+#include <set>
 #include <stdexcept>
 
 namespace devs::qss {
@@ -161,8 +162,32 @@ Node Tape::select(Node test, Node whenTrue, Node whenFalse) {
   return record({Code::Select, test, whenTrue, whenFalse}, traits);
 }
 
-double Tape::safeDuration(std::span<const Terms> nodes, double duration, double shortest) const {
-  for (const auto& [node, hazard] : hazards_) {
+Tape::Part Tape::partFor(Node node) const {
+  Part part;
+  std::set<Node> seen;
+  for (std::vector<Node> open{node}; !open.empty();) {
+    const Node next = open.back();
+    open.pop_back();
+    if (traits_[next].isConstant || !seen.insert(next).second) {
+      continue;
+    }
+    const auto step = std::ranges::lower_bound(steps_, next, {}, &Step::result);
+    if (step == steps_.end() || step->result != next) {
+      part.sources.push_back(next);
+      continue;
+    }
+    part.steps.push_back(static_cast<std::uint32_t>(step - steps_.begin()));
+    open.insert(open.end(), {step->left, step->right, step->code == Code::Select ? step->third : 0});
+  }
+  std::ranges::sort(part.steps);
+  std::ranges::copy_if(hazards_, std::back_inserter(part.hazards),
+                       [&](const auto& hazard) { return seen.contains(hazard.first); });
+  return part;
+}
+
+double Tape::safeDuration(std::span<const std::pair<Node, Hazard>> hazards, std::span<const Terms> nodes,
+                          double duration, double shortest) {
+  for (const auto& [node, hazard] : hazards) {
     const Terms& argument = nodes[node];
     // Below -30 an exponential is as good as 0, and beyond 15 a tanh is flat.
     const std::array rooms{infinity, 0.75 * std::abs(argument[0]), std::max(2.0, -30 - argument[0]),

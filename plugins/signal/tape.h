@@ -17,6 +17,18 @@ using Terms = std::array<double, termCount>;
 using Node = std::uint32_t;
 
 Polynomial polynomialOf(const Terms& terms);
+inline double valueAfter(const Terms& terms, double time) {
+  return ((((terms[5] * time + terms[4]) * time + terms[3]) * time + terms[2]) * time + terms[1]) * time + terms[0];
+}
+inline bool areFinite(const Terms& terms) {
+  return std::isfinite(terms[0] + terms[1] + terms[2] + terms[3] + terms[4] + terms[5]);
+}
+/// Calls `work<0>()`, `work<1>()` and so on for each term.
+void forEachOrder(const auto& work) {
+  [&]<std::size_t... Orders>(std::index_sequence<Orders...>) {
+    (work.template operator()<Orders>(), ...);
+  }(std::make_index_sequence<termCount>());
+}
 
 /// Many expressions as one list of operations, which works out their Taylor series a term at a time. So an expression
 /// may be the slope of something that it reads.
@@ -53,6 +65,15 @@ public:
   /// Where a function hides a change from the series that starts before it.
   enum class Hazard : std::uint8_t { None, Pole, Rise, Saturation, Wave };
 
+  /// What it takes to work out one node.
+  struct Part {
+    /// Positions on the tape, in order.
+    std::vector<std::uint32_t> steps;
+    /// The given nodes that it reads, but for constants.
+    std::vector<Node> sources;
+    std::vector<std::pair<Node, Hazard>> hazards;
+  };
+
   Node constant(double value);
   /// Its terms are set from outside.
   Node given(Traits traits);
@@ -81,7 +102,16 @@ public:
   /// Works out one term of every node, from the given nodes' up to that one, and the levels.
   template <std::size_t Order> void evaluate(std::span<Terms> nodes) const;
   /// `duration` or less, so that no hazard is stepped over.
-  [[nodiscard]] double safeDuration(std::span<const Terms> nodes, double duration, double shortest) const;
+  [[nodiscard]] double safeDuration(std::span<const Terms> nodes, double duration, double shortest) const {
+    return safeDuration(hazards_, nodes, duration, shortest);
+  }
+
+  [[nodiscard]] std::size_t stepCount() const { return steps_.size(); }
+  [[nodiscard]] Part partFor(Node node) const;
+  /// These two do the same for a part.
+  template <std::size_t Order> void evaluate(const Part& part, std::span<Terms> nodes) const;
+  [[nodiscard]] static double safeDuration(std::span<const std::pair<Node, Hazard>> hazards,
+                                           std::span<const Terms> nodes, double duration, double shortest);
 
 private:
   enum class Code : std::uint8_t { Add, Subtract, Scale, Multiply, Divide, Root, Apply, Entry, Select };
@@ -159,6 +189,12 @@ template <std::size_t Order> double Tape::termOf(const Step& step, std::span<con
 template <std::size_t Order> void Tape::evaluate(std::span<Terms> nodes) const {
   for (const Step& step : steps_) {
     nodes[step.result][Order] = termOf<Order>(step, nodes);
+  }
+}
+
+template <std::size_t Order> void Tape::evaluate(const Part& part, std::span<Terms> nodes) const {
+  for (const std::uint32_t position : part.steps) {
+    nodes[steps_[position].result][Order] = termOf<Order>(steps_[position], nodes);
   }
 }
 

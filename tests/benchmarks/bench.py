@@ -61,6 +61,7 @@ class Bench:
         others = {f"lotka-volterra by {method} at {quantum}": workloads.example("lotka-volterra", 100, method=method, quantum=quantum)
                   for method, quantum in [("QSS1", 1e-5), ("QSS2", 1e-10), ("QSS3", 1e-12)]}
         others |= {"lotka-volterra as equations at 1e-12": workloads.typed_lotka_volterra(1e-12),
+                   "500 slow pendulums and a fast spring, as equations": workloads.typed_pendulums(500),
                    "heat-rod": workloads.example("heat-rod", 1000),
                    "heat-rod, ten times as long": workloads.example("heat-rod", 1000, cells=10_000),
                    "factory to time 100,000": workloads.example("factory", 1e5),

@@ -118,14 +118,23 @@ def example(name: str, until: float, **parameters: object) -> Json:
     return model
 
 
-def typed_lotka_volterra(quantum: float) -> Json:
-    """The `lotka-volterra` example as one Equations block."""
-    model = example("lotka-volterra", 100)
-    equations = ["x' = 0.1*x - 0.1*x*y", "y' = 0.1*x*y - 0.1*y", "x(0) = 0.5", "y(0) = 0.5"]
-    block = {"name": "e", "type": "signal.Equations", "parameters": {"equations": equations, "quantum": quantum}}
+def typed(equations: list[str], until: float, **parameters: float) -> Json:
+    block = {"name": "e", "type": "signal.Equations", "parameters": {"equations": equations, **parameters}}
+    model = example("lotka-volterra", until)
     model["types"][model["root"]] = {"components": [block]}
     del model["plots"]
     return model
+
+
+def typed_lotka_volterra(quantum: float) -> Json:
+    """The `lotka-volterra` example as one Equations block."""
+    return typed(["x' = 0.1*x - 0.1*x*y", "y' = 0.1*x*y - 0.1*y", "x(0) = 0.5", "y(0) = 0.5"], 100, quantum=quantum)
+
+
+def typed_pendulums(count: int) -> Json:
+    """A row of slow pendulums, of which the first is shaken by a spring a hundred times as fast."""
+    pendulums = [f"a{n}'' = 0.01*a{n - 1} - 0.2*sin(a{n}); a{n}(0) = sin({n * n})" for n in range(1, count + 1)]
+    return typed(["a0'' = -1600*a0; a0(0) = 1", *pendulums], 50)
 
 
 def busy_queue(jobs: int) -> Json:

@@ -1,4 +1,5 @@
 #include "signal/parts.h"
+#include "signal/runge_kutta.h"
 #include "support/paths.h"
 
 #include <QTest>
@@ -19,6 +20,53 @@ Part typed(std::string text, std::vector<std::string> inputs = {}) {
   }
   return {"e", "Equations", json, std::move(inputs)};
 }
+
+/// Slow pendulums in a row, of which the first is shaken by a fast spring, and the last is pushed by the input.
+struct Pendulums {
+  static constexpr std::size_t count = 30;
+  using State = std::array<double, 2 * count>;
+
+  explicit Pendulums(std::uint64_t seed) {
+    Random random(seed);
+    for (std::size_t index = 0; index < count; ++index) {
+      start[index] = 2 * random.unit() - 1;
+    }
+  }
+
+  [[nodiscard]] std::string text() const {
+    const auto angle = [](std::size_t index) { return "a" + std::to_string(index); };
+    std::string lines = "f'' = -1600 * f; f(0) = 1; lead = 3 * a0 * a1; when a9 > 0.1: emit passed = t\n";
+    for (std::size_t index = 0; index < count; ++index) {
+      const std::string pull = index == 0 ? "f" : angle(index - 1) + (index + 1 == count ? " + abs(push - 7)" : "");
+      lines += angle(index) + "'' = 0.05 * (" + pull + ") - 0.2 * sin(" + angle(index) + ")\n";
+      lines += angle(index) + "(0) = " + toText(start[index]) + "\n";
+    }
+    return lines;
+  }
+
+  /// At every hundredth of a unit of time.
+  [[nodiscard]] std::vector<State> solve(int until) const {
+    std::vector<State> states{start};
+    State state = start;
+    for (int step = 0; step < 1000 * until; ++step) {
+      stepByRungeKutta(state, 1e-3, [&](double since, const State& at) {
+        const double time = step * 1e-3 + since;
+        State slopes{};
+        for (std::size_t index = 0; index < count; ++index) {
+          const double pull = index == 0 ? std::cos(40 * time) : at[index - 1];
+          slopes[index] = at[count + index];
+          slopes[count + index] =
+              0.05 * (pull + (index + 1 == count ? std::abs(time - 7) : 0)) - 0.2 * std::sin(at[index]);
+        }
+        return slopes;
+      });
+      states.insert(states.end(), step % 10 == 9 ? 1 : 0, state);
+    }
+    return states;
+  }
+
+  State start{};
+};
 
 } // namespace
 
@@ -52,6 +100,39 @@ private Q_SLOTS:
     // Two resistors in series charge a capacitor: RC is 3.
     Recorder run = runParts({typed("i = 1 - middle\nmiddle = v + 2 * i\nv' = i")}, 10);
     QCOMPARE_LT(run["e.v"].errorFrom([](double t) { return 1 - std::exp(-t / 3); }, 10), 3e-4);
+  }
+
+  void slowStatesKeepTheirOwnPaceBesideAFastOne() {
+    std::size_t passes = 0;
+    for (std::uint64_t seed = 0; seed < 6; ++seed) {
+      const Pendulums row(seed);
+      const std::vector<Pendulums::State> truth = row.solve(20);
+      const auto angleAt = [&](std::size_t index, double time) { return truth[std::lround(100 * time)][index]; };
+      Recorder run = runParts({clockRamp, typed(row.text(), {"push<t"})}, 20);
+      for (std::size_t index = 0; index < Pendulums::count; ++index) {
+        const Wire& angle = run["e.a" + std::to_string(index)];
+        QCOMPARE_LT(angle.errorFrom([&](double time) { return angleAt(index, time); }, 20), 3e-4);
+      }
+      QCOMPARE_LT(run["e.lead"].errorFrom([&](double time) { return 3 * angleAt(0, time) * angleAt(1, time); }, 20),
+                  5e-4);
+      QCOMPARE_LT(run["e.f"].errorFrom([](double time) { return std::cos(40 * time); }, 20), 1e-3);
+      QCOMPARE_LT(3 * run["e.a20"].samples.size(), run["e.f"].samples.size());
+      const double sinceLast = 20 - Resolution().units(run.simulator.now().time);
+      QCOMPARE_LT(std::abs(levelOf(run.variable("/e", "a20"), sinceLast).value() - angleAt(20, 20)), 3e-4);
+
+      std::vector<double> times;
+      for (std::size_t step = 1; step < truth.size(); ++step) {
+        if (const double before = truth[step - 1][9]; before <= 0.1 && truth[step][9] > 0.1) {
+          times.push_back((static_cast<double>(step - 1) + (0.1 - before) / (truth[step][9] - before)) / 100);
+        }
+      }
+      QCOMPARE(run["e.passed"].samples.size(), times.size());
+      for (std::size_t index = 0; index < times.size(); ++index) {
+        QCOMPARE_LT(std::abs(run["e.passed"].samples[index].time - times[index]), 1e-3);
+      }
+      passes += times.size();
+    }
+    QVERIFY(passes > 3);
   }
 
   void robertsonsKineticsComeOutRight() {

@@ -40,10 +40,13 @@ bool Curve::receive(const Environment& environment, const Bag& bag, PortIndex po
 
 [[gnu::noinline]] bool ShownCurve::repeats() const { return curve_.polynomial == before_ && !wasPadded_; }
 
-Value ShownCurve::shown() const {
+[[gnu::noinline, gnu::flatten]] Value ShownCurve::shown() const {
   const Piece& piece = curve_.polynomial;
-  if (piece.isConstant() || !isPadded()) {
-    return toValue(piece.isConstant() ? piece.resized(1) : piece);
+  if (piece.isConstant()) {
+    return toValue(PieceOf<1>(piece.c[0]));
+  }
+  if (!isPadded()) {
+    return toValue(piece);
   }
   // Adding zero turns -0 into 0.
   const Polynomial padded = Polynomial(piece) + Polynomial{};

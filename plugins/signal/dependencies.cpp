@@ -59,7 +59,7 @@ void addUpCosts(Dependencies& found, const System& system) {
 } // namespace
 
 std::shared_ptr<const Dependencies> Dependencies::of(const System& system) {
-  constexpr double mostRepeats = 8;
+  constexpr double mostRepeats = 32;
   Dependencies found;
   found.wholeCost =
       static_cast<double>(system.tape.stepCount()) + upkeepTogether * static_cast<double>(system.variables.size());
@@ -77,7 +77,7 @@ std::shared_ptr<const Dependencies> Dependencies::of(const System& system) {
   double steps = 0;
   for (const Node node : expressionNodes(system)) {
     Expression& expression = found.expressions.emplace_back(Expression{node, system.tape.partFor(node)});
-    steps += static_cast<double>(expression.part.steps.size());
+    steps += static_cast<double>(expression.part.steps.size() * expression.part.sources.size());
     if (steps > mostRepeats * found.wholeCost) {
       return nullptr;
     }

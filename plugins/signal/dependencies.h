@@ -24,6 +24,10 @@ struct Dependencies {
     std::vector<std::size_t> others;
   };
 
+  /// These two take a position in `expressions`. The first also takes one in `sources`.
+  [[nodiscard]] bool isState(std::size_t index) const { return index < readers.size(); }
+  [[nodiscard]] bool isBranch(std::size_t index) const { return index >= costs.size(); }
+
   /// The states, the inputs, and the time if that is read.
   std::vector<Node> sources;
   /// One for each variable, which for a state is its slope, and then the argument of each branch.

@@ -41,24 +41,11 @@ template <std::size_t Capacity> struct PieceOf {
   }
 
   [[nodiscard, gnu::always_inline]] double term(std::size_t power) const { return power < capacity ? c[power] : 0; }
-  [[nodiscard, gnu::always_inline]] double at(double time) const {
-    double value = c.back();
-#pragma GCC unroll 4
-    for (std::size_t k = capacity - 1; k > 0; --k) {
-      value = value * time + c[k - 1];
-    }
-    return value;
-  }
+  [[nodiscard, gnu::always_inline]] double at(double time) const { return valueAfter(c, time); }
   /// The same curve, with τ counted from `time`.
   [[nodiscard, gnu::always_inline]] PieceOf shifted(double time) const {
     PieceOf result = *this;
-#pragma GCC unroll 4
-    for (std::size_t done = 0; done + 1 < capacity; ++done) {
-#pragma GCC unroll 4
-      for (std::size_t k = capacity - 1; k > done; --k) {
-        result.c[k - 1] += result.c[k] * time;
-      }
-    }
+    shiftTerms(result.c, time);
     return result;
   }
   /// Cut, or padded with zeros, to `count` terms.

@@ -16,6 +16,28 @@ inline bool operator==(const Polynomial& left, const Polynomial& right) {
   return left.size == right.size && left.c == right.c;
 }
 
+template <std::size_t Count>
+[[gnu::always_inline]] inline double valueAfter(const std::array<double, Count>& terms, double time) {
+  double value = terms.back();
+#pragma GCC unroll 5
+  for (std::size_t k = Count - 1; k > 0; --k) {
+    value = value * time + terms[k - 1];
+  }
+  return value;
+}
+
+/// Makes them those of the same curve with τ counted from `time`.
+template <std::size_t Count>
+[[gnu::always_inline]] inline void shiftTerms(std::array<double, Count>& terms, double time) {
+#pragma GCC unroll 5
+  for (std::size_t done = 0; done + 1 < Count; ++done) {
+#pragma GCC unroll 5
+    for (std::size_t k = Count - 1; k > done; --k) {
+      terms[k - 1] += terms[k] * time;
+    }
+  }
+}
+
 /// Without trailing zeros.
 Polynomial trimmed(const Polynomial& polynomial);
 inline bool isConstant(const Polynomial& polynomial) { return trimmed(polynomial).size == 1; }

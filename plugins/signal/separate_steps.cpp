@@ -1,77 +1,28 @@
 #include "separate_steps.h"
 
-#include "expansion.h"
+#include "pacing.h"
 
 namespace devs::qss {
-namespace {
-
-Terms shiftedTerms(Terms terms, double time) {
-#pragma GCC unroll 5
-  for (std::size_t done = 0; done + 1 < termCount; ++done) {
-#pragma GCC unroll 5
-    for (std::size_t k = termCount - 1; k > done; --k) {
-      terms[k - 1] += terms[k] * time;
-    }
-  }
-  return terms;
-}
-
-/// How long a gap whose terms are at most these stays within a quantum. The fourth nearly always decides.
-double timeWithinQuantum(const Terms& gap, double quantum) {
-  const double room = quantum - gap[0];
-  if (!(room > 0)) {
-    return 0;
-  }
-  double time = std::sqrt(std::sqrt(room / 2 / gap[4]));
-  for (const std::size_t power : {1, 2, 3, 5}) {
-    double reach = gap[power];
-    for (std::size_t k = 0; k < power; ++k) {
-      reach *= time;
-    }
-    if (gap[power] > 0 && !(reach <= room / 8)) {
-      time = power == 1 ? room / 8 / gap[power] : rootOf(room / 8 / gap[power], power);
-    }
-  }
-  return time;
-}
-
-/// What a cubic leaves out.
-Terms tailOf(const Terms& terms) { return {0, 0, 0, 0, std::abs(terms[4]), std::abs(terms[5])}; }
-
-} // namespace
 
 Terms SeparateSteps::Trajectory::from(Ticks time, const Resolution& resolution) const {
-  return time == since ? terms : shiftedTerms(terms, resolution.units(time - since));
-}
-
-bool SeparateSteps::wouldGain(const Solver& solver, const Dependencies& dependencies, const Environment& environment) {
-  constexpr double leastGain = 1.5;
-  constexpr double fewestTicks = 1000;
-  if (solver.isStiff() || solver.duration() < fewestTicks * environment.resolution().tick()) {
-    return false;
+  Terms shifted = terms;
+  if (time != since) {
+    shiftTerms(shifted, resolution.units(time - since));
   }
-  // Both are work for a unit of time. Only a quantum counts, as whatever else ends a step would end this too.
-  double alone = 0;
-  double together = 0;
-  for (std::size_t index = 0; index < dependencies.costs.size(); ++index) {
-    const Terms& terms = solver[solver.system().variables[index].node];
-    const double pace = 1 / timeWithinQuantum(tailOf(terms), solver.quantumOf(index));
-    alone += pace * dependencies.costs[index];
-    together = std::max(together, pace * dependencies.wholeCost);
-  }
-  return leastGain * alone < together && 4 * together * solver.duration() > dependencies.wholeCost;
+  return shifted;
 }
 
 SeparateSteps::SeparateSteps(const Solver& solver, std::shared_ptr<const Dependencies> dependencies,
-                             const Environment& environment)
-    : dependencies_(std::move(dependencies)), stateCount_(solver.system().states.size()), nodes_(solver.nodes()),
+                             std::vector<double> tolerances, const Environment& environment)
+    : dependencies_(std::move(dependencies)), tolerances_(std::move(tolerances)), nodes_(solver.nodes()),
       watches_(dependencies_->expressions.size(), {.trusted = solver.duration()}), lastStep_(environment.now()),
-      began_(lastStep_), stepTogether_(solver.duration()) {
+      began_(lastStep_), stepTogether_(solver.duration()),
+      end_(instantAfter(environment, stepsPlannedFor * stepTogether_)) {
   quantised_.reserve(dependencies_->sources.size());
   for (const Node source : dependencies_->sources) {
     quantised_.push_back({solver[source], lastStep_});
   }
-  for (std::size_t state = 0; state < stateCount_; ++state) {
+  for (std::size_t state = 0; dependencies_->isState(state); ++state) {
     watches_[state].exact = quantised_[state];
   }
   for (std::size_t index = 0; index < watches_.size() && !hasFailed_; ++index) {
@@ -83,7 +34,7 @@ Ticks SeparateSteps::nextTime() const {
   if (hasFailed_) {
     return later(lastStep_, 1);
   }
-  return deadlines_.empty() ? never : deadlines_.begin()->first;
+  return deadlines_.empty() ? end_ : std::min(end_, deadlines_.begin()->first);
 }
 
 bool SeparateSteps::hasPaidOff(const Environment& environment) const {
@@ -93,21 +44,21 @@ bool SeparateSteps::hasPaidOff(const Environment& environment) const {
 }
 
 bool SeparateSteps::step(const Solver& solver, const Environment& environment) {
-  // Paces change, and a system may have become stiff.
-  constexpr double mostWholeSteps = 64;
-  if (hasFailed_ || work_ > mostWholeSteps * dependencies_->wholeCost) {
+  // Paces and gains change, and a system may have become stiff.
+  constexpr double mostWholeSteps = 48;
+  if (hasFailed_ || environment.now() >= end_ || work_ > mostWholeSteps * dependencies_->wholeCost) {
     return false;
   }
   renewed_.clear();
   for (auto next = deadlines_.begin(); next != deadlines_.end() && next->first <= environment.now(); ++next) {
-    if (next->second >= dependencies_->costs.size()) {
+    if (dependencies_->isBranch(next->second)) {
       return false;
     }
     renewed_.push_back(next->second);
   }
   lastStep_ = environment.now();
   listStale(renewed_);
-  std::erase_if(renewed_, [&](std::size_t index) { return index >= stateCount_; });
+  std::erase_if(renewed_, [&](std::size_t index) { return !dependencies_->isState(index); });
   for (const std::size_t state : renewed_) {
     quantised_[state] = {watches_[state].exact.from(lastStep_, environment.resolution()), lastStep_};
   }
@@ -115,7 +66,7 @@ bool SeparateSteps::step(const Solver& solver, const Environment& environment) {
     if (!expand(index, solver, environment)) {
       return false;
     }
-    if (index >= stateCount_ && index < dependencies_->costs.size()) {
+    if (!dependencies_->isState(index) && !dependencies_->isBranch(index)) {
       renewed_.push_back(index);
     }
   }
@@ -126,7 +77,7 @@ void SeparateSteps::listStale(std::span<const std::size_t> due) {
   stale_.clear();
   for (const std::size_t index : due) {
     work_ += dependencies_->costs[index];
-    if (index >= stateCount_) {
+    if (!dependencies_->isState(index)) {
       stale_.push_back(index);
       continue;
     }
@@ -142,7 +93,16 @@ void SeparateSteps::listStale(std::span<const std::size_t> due) {
 
 /// What is no slope reads the states themselves, so that it adds no error of its own.
 const SeparateSteps::Trajectory& SeparateSteps::sourceFor(std::size_t reader, std::size_t source) const {
-  return reader >= stateCount_ && source < stateCount_ ? watches_[source].exact : quantised_[source];
+  return !dependencies_->isState(reader) && dependencies_->isState(source) ? watches_[source].exact
+                                                                           : quantised_[source];
+}
+
+double SeparateSteps::quantumOf(std::size_t index, const Solver& solver, double value) const {
+  if (dependencies_->isBranch(index)) {
+    return solver.toleranceOfArgument(value);
+  }
+  const double own = solver.quantum(index).at(value);
+  return dependencies_->isState(index) ? std::min(own, tolerances_[index]) : own;
 }
 
 bool SeparateSteps::expand(std::size_t index, const Solver& solver, const Environment& environment) {
@@ -158,7 +118,7 @@ bool SeparateSteps::expand(std::size_t index, const Solver& solver, const Enviro
   Watch& watch = watches_[index];
   Terms series = nodes_[expression.node];
   Terms gap = tailOf(series);
-  if (index < stateCount_) {
+  if (dependencies_->isState(index)) {
     const double state = valueAfter(watch.exact.terms, resolution.units(now - watch.exact.since));
     series = {state, series[0], series[1] / 2, series[2] * (1.0 / 3), series[3] / 4, series[4] * (1.0 / 5)};
     // Slopes read the whole quantised trajectory, and the block's output is its cubic.
@@ -175,12 +135,10 @@ bool SeparateSteps::expand(std::size_t index, const Solver& solver, const Enviro
   }
   watch.exact = {series, now};
 
-  const std::size_t variableCount = dependencies_->costs.size();
-  const double quantum =
-      index < variableCount ? solver.quantum(index).at(series[0]) : solver.toleranceOfArgument(series[0]);
+  const double quantum = quantumOf(index, solver, series[0]);
   double duration = timeWithinQuantum(gap, quantum);
-  if (index >= variableCount) {
-    const std::size_t branch = index - variableCount;
+  if (dependencies_->isBranch(index)) {
+    const std::size_t branch = index - solver.system().variables.size();
     duration = solver.regime(branch).lifetime(tape.branches()[branch], nodes_, resolution.tick(), duration);
   }
   if (!tape.isLinear()) {
@@ -188,7 +146,7 @@ bool SeparateSteps::expand(std::size_t index, const Solver& solver, const Enviro
   }
   reschedule(index, instantAfter(environment, duration));
   // A state whose gap is nearly used up may be due at once, but not one that has just stepped.
-  return duration >= resolution.tick() || index >= stateCount_ || quantised_[index].since != now;
+  return duration >= resolution.tick() || !dependencies_->isState(index) || quantised_[index].since != now;
 }
 
 double SeparateSteps::confirm(std::size_t index, const Solver& solver, double duration, double tolerance, double tick) {
@@ -212,7 +170,7 @@ double SeparateSteps::confirm(std::size_t index, const Solver& solver, double du
     }
     solver.system().tape.evaluate<0>(expression.part, nodes_);
     const double error = nodes_[expression.node][0] - valueAfter(series, duration);
-    if (std::abs(index < stateCount_ ? error * duration : error) <= tolerance) {
+    if (std::abs(dependencies_->isState(index) ? error * duration : error) <= tolerance) {
       break;
     }
   }
@@ -236,7 +194,7 @@ Terms SeparateSteps::seriesOf(std::size_t variable, const Resolution& resolution
 
 void SeparateSteps::handBack(Solver& solver, const Environment& environment) const {
   solver.advance(environment);
-  for (std::size_t state = 0; state < stateCount_; ++state) {
+  for (std::size_t state = 0; dependencies_->isState(state); ++state) {
     solver.reset(state, watches_[state].exact.from(environment.now(), environment.resolution())[0]);
   }
 }

@@ -12,10 +12,9 @@ namespace devs::qss {
 /// work. All that is rare, such as the end of a regime, is left to a step of all together.
 class SeparateSteps {
 public:
-  /// Whether the states move at such different paces that this would take far less work.
-  static bool wouldGain(const Solver& solver, const Dependencies& dependencies, const Environment& environment);
-  /// The solver has just planned a step.
-  SeparateSteps(const Solver& solver, std::shared_ptr<const Dependencies> dependencies, const Environment& environment);
+  /// The solver has just planned a step, for which `planSeparateSteps` gave the tolerances.
+  SeparateSteps(const Solver& solver, std::shared_ptr<const Dependencies> dependencies, std::vector<double> tolerances,
+                const Environment& environment);
 
   [[nodiscard]] Ticks nextTime() const;
   /// Returns false if all must step together now. `solver` has not changed since this began.
@@ -26,7 +25,7 @@ public:
   /// Whether it has taken less work than steps together would have, its beginning included.
   [[nodiscard]] bool hasPaidOff(const Environment& environment) const;
   [[nodiscard]] const Terms& renewedSeries(std::size_t variable) const {
-    return variable < stateCount_ ? quantised_[variable].terms : watches_[variable].exact.terms;
+    return dependencies_->isState(variable) ? quantised_[variable].terms : watches_[variable].exact.terms;
   }
   /// From the last step on.
   [[nodiscard]] Terms seriesOf(std::size_t variable, const Resolution& resolution) const;
@@ -51,6 +50,7 @@ private:
 
   /// Returns false if the expression has no finite series, or one that lasts no tick.
   bool expand(std::size_t index, const Solver& solver, const Environment& environment);
+  [[nodiscard]] double quantumOf(std::size_t index, const Solver& solver, double value) const;
   [[nodiscard]] const Trajectory& sourceFor(std::size_t reader, std::size_t source) const;
   /// `duration` or less, so that the series of a nonlinear expression, which was just worked out, holds to the end.
   double confirm(std::size_t index, const Solver& solver, double duration, double tolerance, double tick);
@@ -59,7 +59,7 @@ private:
   void listStale(std::span<const std::size_t> due);
 
   std::shared_ptr<const Dependencies> dependencies_;
-  std::size_t stateCount_;
+  std::vector<double> tolerances_;
   std::vector<Terms> nodes_;
   /// By source.
   std::vector<Trajectory> quantised_;
@@ -71,6 +71,7 @@ private:
   Ticks lastStep_;
   Ticks began_;
   double stepTogether_;
+  Ticks end_;
   double work_ = 0;
   bool hasFailed_ = false;
 };

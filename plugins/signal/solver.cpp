@@ -28,6 +28,10 @@ void Solver::reset(std::size_t state, double value) { nodes_[system_->states[sta
 void Solver::advance(const Environment& environment) {
   if (const Ticks elapsed = environment.now() - std::exchange(since_, environment.now()); elapsed > 0) {
     const double time = environment.resolution().units(elapsed);
+    if (isStiff() && 2 * time < duration_) {
+      // Within a step a collocation is less exact than at its end, and inputs that keep cutting it short add that up.
+      implicitDuration_ = std::min(implicitDuration_, std::max(1.5 * time, duration_ / 4));
+    }
     for (const System::State& state : system_->states) {
       nodes_[state.node][0] = valueAfter(nodes_[state.node], time);
     }
@@ -189,9 +193,10 @@ std::vector<double> Solver::tolerances() {
 
 bool Solver::planImplicitly(double tick) {
   constexpr std::size_t mostStates = 200;
-  constexpr double leastGain = 4;
-  constexpr double trialGain = 10;
   const std::size_t count = system_->states.size();
+  // About what an implicit step costs in explicit ones, as it factors a matrix.
+  const double leastGain = 4 + std::pow(count, 3) / static_cast<double>(4 * system_->tape.stepCount() + 4 * count + 1);
+  const double trialGain = 2.5 * leastGain;
   const double shortest = std::max(leastGain * duration_, tick);
   double duration = implicitDuration_ > 0 ? implicitDuration_ : trialGain * std::max(duration_, tick);
   if (count == 0 || count > mostStates) {
@@ -219,6 +224,19 @@ bool Solver::planImplicitly(double tick) {
   implicitDuration_ = std::min(
       {duration * 0.8 / std::sqrt(std::sqrt(error)), mostGrowth * duration_, tick * static_cast<double>(tooFar)});
   return true;
+}
+
+Solver::Damping Solver::strongestDamping() const {
+  Damping found;
+  double largest = 0;
+  for (std::size_t state = 0; state < system_->states.size() && !isStiff() && !isExact_; ++state) {
+    const Terms& terms = nodes_[system_->states[state].node];
+    if (const double share = std::abs(terms[5]) / quantumOf(state); share > largest && terms[4] != 0) {
+      largest = share;
+      found = {state, -5 * terms[5] / terms[4] * duration_};
+    }
+  }
+  return found;
 }
 
 void Solver::requireFineTick(const Environment& environment) const {

@@ -26,6 +26,14 @@ public:
 
   [[nodiscard]] bool isStiff() const { return implicitDuration_ > 0; }
 
+  struct Damping {
+    std::size_t state = 0;
+    /// The length of the step over the time in which that state's highest terms decay.
+    double strength = 0;
+  };
+  /// Of the state that keeps an explicit step short.
+  [[nodiscard]] Damping strongestDamping() const;
+
   // For SeparateSteps, which goes on from the last `plan`.
   [[nodiscard]] const std::vector<Terms>& nodes() const { return nodes_; }
   [[nodiscard]] const Quantum& quantum(std::size_t variable) const { return quanta_[variable]; }

@@ -5,18 +5,26 @@
 namespace devs::qss {
 namespace {
 
-constexpr auto stiffnessRemedy = "is stiff, which makes the run crawl. Write its loop in one Equations block or, for "
-                                 "an Integrator, set the method to LIQSS2";
+constexpr auto stiffnessFinding = "is stiff, which makes the run crawl. ";
+
+std::string remedyFor(std::string_view fastState) {
+  if (fastState.empty()) {
+    return "Write its loop in one Equations block or, for an Integrator, set the method to LIQSS2";
+  }
+  return "Its state '" + std::string(fastState) +
+         "' settles far faster than the rest. Give such states as algebraic lines, or share the equations among "
+         "smaller blocks";
+}
 
 } // namespace
 
-void StiffnessWatch::add(const Environment& environment, double damping) {
+void StiffnessWatch::add(const Environment& environment, double damping, std::string_view fastState) {
   constexpr double strong = 1.0 / 3;
   constexpr int enough = 30;
   evidence_ = std::max(evidence_ + (damping > strong ? 1 : -1), 0);
-  if (evidence_ >= enough && !isFound_) {
-    isFound_ = true;
-    environment.print(std::string("it ") + stiffnessRemedy);
+  if (evidence_ >= enough && remedy_.isNone()) {
+    remedy_ = remedyFor(fastState);
+    environment.print(std::string("it ") + stiffnessFinding + remedy_.text());
   }
 }
 
@@ -32,7 +40,9 @@ void remarkOnStiffness(const Simulator& simulator, std::vector<Remark>& remarks)
   }
   if (!stiff.empty()) {
     const std::string others = stiff.size() > 1 ? ", like " + std::to_string(stiff.size() - 1) + " more, " : " ";
-    remarks.push_back({network.path(stiff.front()) + others + stiffnessRemedy, stiff});
+    const Value contents = simulator.contents(stiff.front());
+    remarks.push_back(
+        {network.path(stiff.front()) + others + stiffnessFinding + contents.find("stiff")->text(), stiff});
   }
 }
 

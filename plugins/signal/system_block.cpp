@@ -1,4 +1,7 @@
 #include "system_block.h"
+
+#include "pacing.h"
+
 #include <utility>
 
 namespace devs::qss {
@@ -63,11 +66,11 @@ Value SystemBlock::shown(std::size_t variable, const Resolution& resolution) con
 }
 
 [[gnu::noinline]] void SystemBlock::considerSeparateSteps(const Context& context) {
-  constexpr int stepsBetweenLooks = 8;
+  constexpr int stepsBetweenLooks = 16;
   if (untilConsidered_ > 0) {
     --untilConsidered_;
-  } else if (SeparateSteps::wouldGain(solver_, *dependencies_, context)) {
-    separate_.emplace(solver_, dependencies_, context);
+  } else if (auto tolerances = planSeparateSteps(solver_, *dependencies_, context.resolution().tick())) {
+    separate_.emplace(solver_, dependencies_, std::move(*tolerances), context);
     wakeAt(separate_->nextTime());
   } else {
     untilConsidered_ = stepsBetweenLooks;
@@ -199,6 +202,15 @@ void SystemBlock::watchForStiffness(const Context& context) {
   jump_ = {context.now(), first->node, terms[0] - sent_[index]->now(context).c[0], terms[1]};
 }
 
+[[gnu::noinline]] void SystemBlock::watchOwnStiffness(const Context& context) {
+  // A step of the fifth order stays stable for about this many times as long as an Integrator's.
+  constexpr double longerSteps = 4;
+  changesAtLastLook_ = changes_;
+  if (const auto [state, strength] = solver_.strongestDamping(); !system().states.empty()) {
+    ownStiffness_.add(context, strength / longerSteps, system().variables[state].name);
+  }
+}
+
 void SystemBlock::internal(Context& context) {
   if (undefined_ != nullptr) {
     rejectUndefined(context);
@@ -213,6 +225,9 @@ void SystemBlock::internal(Context& context) {
   ++changes_;
   if (changes_ % StiffnessWatch::interval == 0 && inputs_.size() > 0) [[unlikely]] {
     watchForStiffness(context);
+  }
+  if (changes_ - changesAtLastLook_ >= 4 * StiffnessWatch::interval) [[unlikely]] {
+    watchOwnStiffness(context);
   }
   const Ticks due = instantAfter(context, solver_.duration());
   for (std::size_t index = 0; index < sent_.size(); ++index) {

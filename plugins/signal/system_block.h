@@ -16,7 +16,9 @@ public:
   [[nodiscard]] const System& system() const { return solver_.system(); }
   [[nodiscard]] Value shown(std::size_t variable, const Resolution& resolution) const;
   [[nodiscard]] std::uint64_t changes() const { return changes_; }
-  [[nodiscard]] Value contents() const { return stiffness_.contents(); }
+  [[nodiscard]] Value contents() const {
+    return ownStiffness_.contents().isNone() ? stiffness_.contents() : ownStiffness_.contents();
+  }
 
 protected:
   SystemBlock(std::string_view equations, const Setup& setup);
@@ -32,6 +34,7 @@ private:
   /// Also those that the others bring about. Returns as `replan` does.
   bool fireAllEvents(Context& context);
   void watchForStiffness(const Context& context);
+  void watchOwnStiffness(const Context& context);
   void refuseEndlessEvents(const Environment& environment, std::size_t event);
   [[nodiscard]] bool hasNewConditions() const;
   [[nodiscard]] Piece cubicOf(const System::Variable& variable) const;
@@ -72,7 +75,10 @@ private:
   std::uint64_t changes_ = 0;
   bool hasJudgedStart_ = false;
   Jump jump_;
+  /// That of a loop through other blocks, and its own, where that is too large a system to step implicitly.
   StiffnessWatch stiffness_;
+  StiffnessWatch ownStiffness_;
+  std::uint64_t changesAtLastLook_ = 0;
 };
 
 } // namespace devs::qss

@@ -17,9 +17,6 @@ using Terms = std::array<double, termCount>;
 using Node = std::uint32_t;
 
 Polynomial polynomialOf(const Terms& terms);
-inline double valueAfter(const Terms& terms, double time) {
-  return ((((terms[5] * time + terms[4]) * time + terms[3]) * time + terms[2]) * time + terms[1]) * time + terms[0];
-}
 inline bool areFinite(const Terms& terms) {
   return std::isfinite(terms[0] + terms[1] + terms[2] + terms[3] + terms[4] + terms[5]);
 }

@@ -135,6 +135,50 @@ private Q_SLOTS:
     QVERIFY(passes > 3);
   }
 
+  void aGainKeepsItsQuantumAmongManySlowStates_data() {
+    QTest::addColumn<QString>("text");
+    for (const char* text : {"y = 1e4 * x", "y' = 1e4 * x'; y(0) = 1e4", "u' = 100 * x'; u(0) = 100; y = 100 * u",
+                             "z'' = -z; z(0) = 1e4; y = 1e4 * (x + z / 1e4) - z"}) {
+      QTest::newRow(text) << text;
+    }
+  }
+  void aGainKeepsItsQuantumAmongManySlowStates() {
+    QFETCH(QString, text);
+    text += "; x'' = -x; x(0) = 1";
+    for (int index = 0; index < 60; ++index) {
+      text += QString("; s%1' = -0.01 * s%1; s%1(0) = 1").arg(index);
+    }
+    Recorder run = runParts({typed(text.toStdString())}, 50);
+    QCOMPARE_LT(run["e.y"].errorFrom([](double t) { return 1e4 * std::cos(t); }, 50), 5e-4);
+    QCOMPARE_LT(3 * run["e.s9"].samples.size(), run["e.y"].samples.size());
+  }
+
+  void aFinerInputDoesNotSpoilAStiffSystem() {
+    const auto truth = [](double t) {
+      const double speed = 0.1 * std::numbers::pi;
+      return (std::sin(speed * t) + speed * (std::exp(-t) - std::cos(speed * t))) / (1 + speed * speed) +
+             10 * std::exp(-t);
+    };
+    for (const std::string quantum : {"1e-5", "1e-6", "1e-8"}) {
+      Recorder run = runParts({{"u", "Sine", "{'frequency': 0.05, 'quantum': " + quantum + "}"},
+                               typed("x' = u - x; x(0) = 10; s' = 1e4 * (x - s); s(0) = 10", {"u<u"})},
+                              24);
+      QCOMPARE_LT(run["e.x"].errorFrom(truth, 24), 1.5e-4);
+    }
+  }
+
+  void aSystemTooLargeForImplicitStepsNamesItsStiffState() {
+    std::string slow = "x'' = -x; x(0) = 1";
+    for (int index = 0; index < 200; ++index) {
+      slow += "; a" + std::to_string(index) + "' = 0";
+    }
+    QVERIFY(runParts({typed(slow + "; f'' = -1e6 * f; f(0) = 1")}, 2).simulator.remarks().empty());
+    const std::vector<Remark> remarks = runParts({typed(slow + "; s' = 1e5 * (x - s)")}, 10).simulator.remarks();
+    QCOMPARE(remarks.size(), 1);
+    QVERIFY2(remarks.front().text.starts_with("/e is stiff, which makes the run crawl. Its state 's'"),
+             remarks.front().text.c_str());
+  }
+
   void robertsonsKineticsComeOutRight() {
     Recorder text =
         runParts({typed("a' = -0.04*a + 1e4*b*c\nb' = 0.04*a - 1e4*b*c - 3e7*b^2\nc' = 3e7*b^2\na(0) = 1")}, 4e5);

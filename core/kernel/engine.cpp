@@ -28,6 +28,7 @@ Engine::Engine(NetworkPtr network, RunOptions options)
         slot.behaviour->construct(slot.state(), {network_->parameters(id), context_, streams_[id]});
       });
       markUnheardOutputs(id);
+      markIfItFinishesAsItFires(id);
       if (!topology_.components[id].isPrototype()) {
         scheduleFirst(topology_.components[id].slot);
       }
@@ -58,6 +59,7 @@ Engine::Engine(const Engine& other)
     if (topology_.components[id].isAtomic()) {
       arena_.place(id, [&](Slot& slot) { Arena::copySlot(slot, other.arena_[topology_.components[id].slot]); });
       markUnheardOutputs(id);
+      markIfItFinishesAsItFires(id);
     }
   }
   if (other.changes_) {
@@ -87,6 +89,19 @@ void Engine::markUnheardOutputs(ComponentId atomic) {
     }
     arena_[component.slot].caller.unheard = unheard;
   }
+}
+
+void Engine::markIfItFinishesAsItFires(ComponentId atomic) {
+  if (topology_.canChange) {
+    return;
+  }
+  const ComponentRecord& component = topology_.components[atomic];
+  const std::vector<std::uint32_t>& starts = topology_.routes.starts;
+  const std::span routes(topology_.routes.items.begin() + starts[component.firstOutput],
+                         topology_.routes.items.begin() + starts[component.firstOutput + component.outputCount]);
+  Slot& slot = arena_[component.slot];
+  slot.finishesAsItFires = slot.confluence == Confluence::InternalFirst &&
+                           std::ranges::all_of(routes, [](Route route) { return route.isDirect != 0; });
 }
 
 const Slot* Engine::findSlot(ComponentId atomic) const {

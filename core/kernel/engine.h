@@ -63,6 +63,7 @@ private:
 
   void prepareContext(Moment moment);
   void markUnheardOutputs(ComponentId atomic);
+  void markIfItFinishesAsItFires(ComponentId atomic);
   [[nodiscard]] bool outputWaits() const { return !context_.outbox_.empty() || context_.skipped_ > 0; }
   void setStrict(bool strict) {
     options_.strict = strict;
@@ -123,7 +124,8 @@ private:
   bool handOver(Slot* due, Ticks advance);
   bool haveReceiversApart(std::span<const Emission> messages);
   bool handOverSeveral(Slot* due, Ticks advance);
-  void closeRound(std::int64_t transitions);
+  /// `work` is roughly how many transitions it had.
+  void closeRound(std::int64_t work);
   void finishInternal(Slot& slot, Ticks advance);
   void runExternal(Slot& slot, const Bag& bag);
   Ticks confluent(Slot& slot, const Bag& bag);
@@ -159,6 +161,8 @@ private:
   void orderMessages();
   void sampleRound();
   void sampleHandOver(const Emission& message, const Slot* due, std::span<const Route> routes);
+  void sampleMessages();
+  void sampleReceivers(std::span<const Route> routes);
   void sampleTapped(const Slot& slot);
   void sampleSeveral(const Slot* due);
   void sampleMessage(const Emission& message);
@@ -264,12 +268,16 @@ private:
   if (due != nullptr && due->isTapped) {
     sampleTapped(*due);
   }
+  sampleReceivers(routes);
+  taps_.endRound(now());
+}
+
+[[gnu::always_inline]] inline void Engine::sampleReceivers(std::span<const Route> routes) {
   for (const Route& route : routes) {
     if (const Slot& receiver = arena_[route.slot]; receiver.isTapped) {
       sampleTapped(receiver);
     }
   }
-  taps_.endRound(now());
 }
 
 [[gnu::always_inline]] inline void Engine::sampleTapped(const Slot& slot) {

@@ -66,20 +66,26 @@ inline void Engine::sampleVariables(const Slot& slot) {
   }
 }
 
+inline void Engine::sampleMessages() {
+  const auto isHeard = [&](const Emission& message) {
+    return message.sender == rootComponent || taps_.hears(message.output);
+  };
+  if (std::ranges::none_of(mail_.messages, isHeard)) {
+    return;
+  }
+  orderMessages();
+  for (const std::uint32_t index : sentOrder_) {
+    sampleMessage(mail_.messages[index]);
+  }
+}
+
 void Engine::sampleRound() {
   if (changes_) {
     for (const auto& [port, message] : changes_->passed) {
       taps_.samplePassage(port, now(), mail_.messages[message].value);
     }
-  } else if (std::ranges::is_sorted(mail_.messages, {}, &Emission::sender)) {
-    for (const Emission& message : mail_.messages) {
-      sampleMessage(message);
-    }
   } else {
-    orderMessages();
-    for (const std::uint32_t index : sentOrder_) {
-      sampleMessage(mail_.messages[index]);
-    }
+    sampleMessages();
   }
   for (const SlotOffset offset : active_) {
     sampleVariables(arena_[offset]);
@@ -91,16 +97,13 @@ void Engine::sampleRound() {
 }
 
 void Engine::sampleSeveral(const Slot* due) {
-  active_.clear();
-  if (due != nullptr) {
-    active_.push_back(arena_.offsetOf(*due));
+  sampleMessages();
+  if (due != nullptr && due->isTapped) {
+    sampleTapped(*due);
   }
   for (const Emission& message : mail_.messages) {
-    for (const Route route : topology_.routes[message.output]) {
-      active_.push_back(route.slot);
-    }
+    sampleReceivers(topology_.routes[message.output]);
   }
-  sampleRound();
   taps_.endRound(now());
 }
 

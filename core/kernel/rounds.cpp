@@ -151,9 +151,9 @@ void Engine::wakeSettled() {
   }
 }
 
-/// For the only atomic that is due, which will most likely get no input. Returns its `ta`, or `notAsked`.
+/// For the only atomic that is due. Returns its `ta`, or `notAsked`.
 [[gnu::always_inline]] inline Ticks Engine::fireAlone(Slot& slot) {
-  if (slot.confluence != Confluence::InternalFirst) [[unlikely]] {
+  if (!slot.finishesAsItFires) [[unlikely]] {
     fire(slot);
     return Behaviour::notAsked;
   }
@@ -328,8 +328,8 @@ void Engine::scheduleFirst(SlotOffset offset) {
       slot.behaviour->internal(slot.state(), context_);
     }
     advance = slot.behaviour->ta(slot.state(), context_);
-    slot.imminent = false;
   }
+  slot.imminent = false;
   slot.last = now().time;
   schedule(slot, advance);
 }
@@ -383,7 +383,7 @@ void Engine::scheduleFirst(SlotOffset offset) {
 /// nothing, and returns false. Either no atomic has fired, or `due` has by `fireAlone`, and has sent all that there is.
 /// The round has no input from outside.
 [[gnu::always_inline]] inline bool Engine::handOver(Slot* due, Ticks advance) {
-  if (context_.outbox_.data() + 1 != std::to_address(context_.outbox_.end())) [[unlikely]] {
+  if (context_.outbox_.size() != 1) [[unlikely]] {
     return handOverSeveral(due, advance);
   }
   const std::span<const Route> routes = topology_.routes[context_.outbox_.front().output];
@@ -439,9 +439,9 @@ void Engine::scheduleFirst(SlotOffset offset) {
   return true;
 }
 
-[[gnu::always_inline]] inline void Engine::closeRound(std::int64_t transitions) {
+[[gnu::always_inline]] inline void Engine::closeRound(std::int64_t work) {
   forgetOldWaits();
-  workUntilLook_ -= transitions;
+  workUntilLook_ -= work;
   if (workUntilLook_ < 0) [[unlikely]] {
     watchMemory();
   }

@@ -85,9 +85,8 @@ void Simulator::sampleVariable(SampleSink& sink, std::size_t key, ComponentId at
   if (!engine_->topology_.record(atomic).isPrototype()) {
     const Value first = variable(atomic, index, path);
     sink.onSample(key, now(), first);
-    engine_->taps_.addForVariable({&sink, key, std::move(path)}, atomic, index, engine_->arena_.behaviourOf(atomic),
-                                  first);
-    engine_->arena_[engine_->topology_.record(atomic).slot].isTapped = true;
+    detail::Slot& slot = engine_->arena_[engine_->topology_.record(atomic).slot];
+    engine_->taps_.addForVariable({&sink, key, std::move(path)}, slot, index, first);
     return;
   }
   engine_->taps_.addForMembers({&sink, key, std::move(path)}, atomic, index);

@@ -17,10 +17,13 @@ void Taps::addForMessages(Tap tap, Endpoint start) {
   ++count_;
 }
 
-void Taps::addForVariable(Tap tap, ComponentId atomic, int index, Behaviour& behaviour, Value present) {
-  const VariableReader* reader = tap.path.empty() ? behaviour.readerOf(index) : nullptr;
+void Taps::addForVariable(Tap tap, Slot& slot, int index, Value present) {
+  const VariableReader* reader = tap.path.empty() ? slot.behaviour->readerOf(index) : nullptr;
+  const std::int64_t* count = reader != nullptr ? reader->locate(slot.state()) : nullptr;
   byAtomic_.resize(topology_.components.size());
-  byAtomic_.at(atomic).push_back({std::move(tap), index, std::move(present), reader});
+  byAtomic_.at(slot.caller.id)
+      .push_back({std::move(tap), index, std::move(present), reader, count, count != nullptr ? *count : 0});
+  slot.isTapped = true;
   ++count_;
 }
 

@@ -21,7 +21,7 @@ public:
 
   /// Unless the network can change, `start` is where a message starts.
   void addForMessages(Tap tap, Endpoint start);
-  void addForVariable(Tap tap, ComponentId atomic, int index, Behaviour& behaviour, Value present);
+  void addForVariable(Tap tap, Slot& slot, int index, Value present);
   /// For a prototype, or a member that may be yet to come. Each member must be welcomed, also one that exists.
   void addForMembers(Tap tap, ComponentId atomic, int index);
   void welcome(const Slot& member, Moment moment);
@@ -62,6 +62,9 @@ private:
     Value last{};
     /// If the whole variable is wanted, and its behaviour has one.
     const VariableReader* reader = nullptr;
+    /// If that can locate it. These then stand for `last`.
+    const std::int64_t* count = nullptr;
+    std::int64_t lastCount = 0;
   };
 
   [[nodiscard]] Value read(const VariableTap& tap, const Slot& slot) const;
@@ -96,8 +99,13 @@ private:
 
 [[gnu::always_inline]] inline void Taps::sampleVariables(const Slot& slot, const Moment& moment) {
   for (VariableTap& tap : slot.isTapped ? byAtomic_[slot.caller.id] : tapsOfMember(slot.caller.id)) {
-    if (tap.reader != nullptr ? tap.reader->refresh(slot.state(), topology_.resolution, tap.last)
-                              : refreshAny(tap, slot)) {
+    if (tap.count != nullptr) [[likely]] {
+      if (*tap.count != tap.lastCount) {
+        tap.lastCount = *tap.count;
+        tap.sink->onSample(tap.key, moment, tap.lastCount);
+      }
+    } else if (tap.reader != nullptr ? tap.reader->refresh(slot.state(), topology_.resolution, tap.last)
+                                     : refreshAny(tap, slot)) {
       tap.sink->onSample(tap.key, moment, tap.last);
     }
   }

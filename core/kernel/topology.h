@@ -26,6 +26,8 @@ struct alignas(Cell) Slot {
   bool imminent = false;
   /// Its deadline is found by a scan, and so needs no entry in the queue.
   bool isScanned : 1 = false;
+  /// Its internal transition goes with its output, and none of its messages can come back to it in that round.
+  bool finishesAsItFires : 1 = false;
   /// A variable of it has been tapped. Not kept for members of populations.
   bool isTapped : 1 = false;
   Behaviour* behaviour = nullptr;

@@ -114,12 +114,19 @@ Value Value::with(std::string name, Value value) const {
          std::ranges::equal(parts(), other.parts());
 }
 
-[[gnu::noinline]] bool Value::updateAny(Value value) {
-  const bool differs = !equals(value);
-  if (differs) {
-    *this = std::move(value);
+[[gnu::noinline]] bool Value::updateAny(Value& value) {
+  const PlainSignal mine(*this);
+  const PlainSignal other(value);
+  bool differs = false;
+  for (std::size_t power = 0; power < std::min(mine.size(), other.size()); ++power) {
+    differs |= std::islessgreater(mine[power], other[power]);
   }
-  return differs;
+  if (!differs && equals(value)) {
+    return false;
+  }
+  std::swap(data_, value.data_);
+  std::swap(tag_, value.tag_);
+  return true;
 }
 
 bool identical(const Value& left, const Value& right) {

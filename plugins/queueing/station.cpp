@@ -409,6 +409,7 @@ Ticks Station::ta(const Environment& environment) const {
 
 void Station::internal(Context& context) {
   either(*this, [&](auto& station) { station.internal(context); });
+  updateCounts();
 }
 
 void Station::external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
@@ -418,6 +419,21 @@ void Station::external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
   } else {
     receive(context, bag);
   }
+  updateCounts();
+}
+
+void Station::updateCounts() {
+  either(*this, [this]<class Kind>(const Kind& station) {
+    jobs_ = static_cast<std::int64_t>(station.load());
+    if constexpr (std::is_same_v<Kind, SimpleStation>) {
+      waiting_ = static_cast<std::int64_t>(station.waiting());
+      busy_ = static_cast<std::int64_t>(station.busy());
+    } else {
+      waiting_ = static_cast<std::int64_t>(station.line_.size() - std::min(station.line_.size(), station.surplus()));
+      busy_ = static_cast<std::int64_t>(station.servers_.busy());
+      blocked_ = static_cast<std::int64_t>(station.exit_.size());
+    }
+  });
 }
 
 [[gnu::noinline, gnu::flatten]] void Station::receive(Context& context, const Bag& bag) {

@@ -137,7 +137,14 @@ private:
   void receive(Context& context, const Bag& bag);
   void becomeGeneral(const Environment& environment);
 
+  void updateCounts();
+
   Kinds kind_;
+  /// The variables that results sample after every transition.
+  std::int64_t waiting_ = 0;
+  std::int64_t busy_ = 0;
+  std::int64_t blocked_ = 0;
+  std::int64_t jobs_ = 0;
 };
 
 } // namespace devs::queueing

@@ -72,14 +72,10 @@ void Station::showState(Block<Station>& block) {
     return Value(servers);
   };
   const auto servers = [](Simple station) { return station.servers(); };
-  show(
-      "waiting", [](Simple station) { return station.waiting(); },
-      [](const auto& station) { return station.line_.size() - std::min(station.line_.size(), station.surplus()); });
-  show(
-      "busy", [](Simple station) { return station.busy(); },
-      [](const auto& station) { return station.servers_.busy(); });
-  show("blocked", zero, [](const auto& station) { return station.exit_.size(); });
-  show("jobs", [](Simple station) { return station.load(); }, [](const auto& station) { return station.load(); });
+  block.show("waiting", &Station::waiting_);
+  block.show("busy", &Station::busy_);
+  block.show("blocked", &Station::blocked_);
+  block.show("jobs", &Station::jobs_);
   show("servers", servers, [=](const auto& station) { return ifLimited(station, station.servers_.count()); });
   show("present", servers, [=](const auto& station) { return ifLimited(station, station.servers_.present()); });
   show("down", zero, []<class Kind>(const Kind& station) {

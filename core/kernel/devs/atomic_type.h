@@ -127,6 +127,8 @@ public:
   [[nodiscard]] virtual Value read(const void* state, const Resolution& resolution) const = 0;
   /// Reads it into `last`, and returns true, unless that equals it.
   virtual bool refresh(const void* state, const Resolution& resolution, Value& last) const = 0;
+  /// Where the state keeps it, if it is a plain count. Otherwise null.
+  [[nodiscard]] virtual const std::int64_t* locate(const void* state) const = 0;
 };
 
 /// The functions of one type in one simulator. Each `state` is storage that `construct` or `copy` filled.

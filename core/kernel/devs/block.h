@@ -26,6 +26,13 @@ public:
   bool refresh(const void* state, const Resolution& resolution, Value& last) const override {
     return last.update(read(state, resolution));
   }
+  [[nodiscard]] const std::int64_t* locate([[maybe_unused]] const void* state) const override {
+    if constexpr (std::is_same_v<Read, std::int64_t T::*>) {
+      return &(std::launder(static_cast<const T*>(state))->*read_);
+    } else {
+      return nullptr;
+    }
+  }
 
 private:
   mutable Read read_;

@@ -122,11 +122,11 @@ public:
   }
 
   /// Becomes `value`, and returns true, unless it equals that.
-  bool update(Value value) {
+  bool update(Value&& value) {
     if (value.tag_ == tagOf(Kind::Integer) && tag_ == value.tag_) [[likely]] {
       return std::exchange(data_.integer, value.data_.integer) != value.data_.integer;
     }
-    return updateAny(std::move(value));
+    return updateAny(value);
   }
 
 private:
@@ -176,7 +176,8 @@ private:
   [[noreturn]] void throwWrongKind(const char* wanted) const;
   [[nodiscard]] std::int64_t wholeReal() const;
   [[nodiscard]] bool equals(const Value& other) const;
-  bool updateAny(Value value);
+  /// May leave its old self in `value`.
+  bool updateAny(Value& value);
   [[nodiscard]] const Value* search(FieldName name) const;
 
   /// What the records of one layout become when some fields are set.

@@ -25,6 +25,7 @@ Recording Recording::take() {
   chunk.rejections_ = rejections_;
   for (Entry& entry : entries_) {
     Series fresh(entry.series.source(), entry.series.resolution());
+    fresh.keepNoExtents();
     chunk.entries_.push_back({.key = entry.key, .series = std::exchange(entry.series, std::move(fresh))});
   }
   return chunk;
@@ -86,7 +87,7 @@ Series& Recording::seriesFor(const Entry& other) {
   return entries_.back().series;
 }
 
-void Recording::keepWithinBudget() {
+[[gnu::noinline]] void Recording::keepWithinBudget() {
   // A span keeps at most four samples, so each pass leaves an eighth of the largest series.
   constexpr std::size_t samplesPerSpan = 32;
   for (std::size_t pass = 0; pass < 2 * entries_.size() && bytes() > budget_; ++pass) {

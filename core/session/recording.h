@@ -2,6 +2,7 @@
 
 #include "session/series.h"
 
+#include <deque>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,7 +18,7 @@ struct SeriesKey {
 };
 
 /// Some series of one run, within a bound on memory: past it, the largest is coarsened. One thread at a time may use
-/// it. The worker fills one from a `trace::Sampler` and `take`s a chunk for each frame, which the window `append`s to
+/// it. The worker fills one from its samples and `take`s a chunk for each frame, which the window `append`s to
 /// its own. A replay fills one with the history of series that were ticked late, which the window `adopt`s.
 class Recording {
 public:
@@ -29,9 +30,8 @@ public:
   void track(SeriesKey key, Series::Source source, Resolution resolution);
   /// Notes why an address names nothing in the run, for the chart to show. It takes no number.
   void reject(SeriesKey key, std::string reason);
-  /// Fits `trace::Sampler::Sink`.
   void add(std::size_t series, Moment moment, const Value& value);
-  /// Moves the samples out, and goes on with the same series, empty.
+  /// Moves the samples out, and goes on with the same series, empty. Later chunks are only for `append`.
   [[nodiscard]] Recording take();
 
   /// Continues each series with the chunk's, and starts those that are new. Samples of moments that a series has

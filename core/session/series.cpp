@@ -16,29 +16,58 @@ std::string_view shortened(std::string_view text) {
   return text.substr(0, size);
 }
 
+/// Of the first `count` indices, for a test that holds up to some point.
+std::size_t countWhile(std::size_t count, const auto& holds) {
+  std::size_t low = 0;
+  for (std::size_t high = count; low < high;) {
+    const std::size_t middle = (low + high) / 2;
+    if (holds(middle)) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
 } // namespace
 
-void Series::add(Moment moment, const Value& value) {
-  Sample sample{.time = moment.time, .level = noLevel, .round = moment.round};
-  if (value.isText()) {
-    sample.kind = Sample::Kind::Text;
-    sample.detail = textIndex(value.text());
-  } else if (const auto level = levelOf(value)) {
-    sample.kind = Sample::Kind::Number;
-    sample.level = *level;
-    if (const auto terms = signalCoefficients(value); !terms.empty()) {
-      sample.kind = Sample::Kind::Signal;
-      sample.detail = coefficients_.size();
-      coefficients_.push_back(static_cast<double>(terms.size() - 1));
-      for (const Value& term : terms.subspan(1)) {
-        coefficients_.push_back(levelOf(term).value_or(noLevel));
-      }
-    }
-  } else if (!value.isNone()) {
-    sample.kind = Sample::Kind::Compound;
-    example_ = value;
+[[gnu::flatten]] void Series::add(Moment moment, const Value& value) {
+  if (value.isNumber()) {
+    push(moment, Sample::Kind::Number, value.number());
+    return;
   }
-  push(sample);
+  const PlainSignal signal(value);
+  if (signal.size() == 0) {
+    addAny(moment, value);
+    return;
+  }
+  const std::size_t detail = coefficients_.size();
+  coefficients_.add(static_cast<double>(signal.size() - 1));
+  for (std::size_t power = 1; power < signal.size(); ++power) {
+    coefficients_.add(signal[power]);
+  }
+  push(moment, Sample::Kind::Signal, signal[0], detail);
+}
+
+[[gnu::noinline]] void Series::addAny(Moment moment, const Value& value) {
+  if (value.isText()) {
+    push(moment, Sample::Kind::Text, noLevel, textIndex(value.text()));
+  } else if (const auto terms = signalCoefficients(value); !terms.empty()) {
+    const std::size_t detail = coefficients_.size();
+    coefficients_.add(static_cast<double>(terms.size() - 1));
+    for (const Value& term : terms.subspan(1)) {
+      coefficients_.add(term.number());
+    }
+    push(moment, Sample::Kind::Signal, terms.front().number(), detail);
+  } else if (const auto level = levelOf(value)) {
+    push(moment, Sample::Kind::Number, *level);
+  } else if (value.isNone()) {
+    push(moment, Sample::Kind::Missing, noLevel);
+  } else {
+    example_ = value;
+    push(moment, Sample::Kind::Compound, noLevel);
+  }
 }
 
 void Series::append(const Series& later) {
@@ -56,12 +85,13 @@ void Series::append(const Series& later) {
 
 void Series::truncate(Moment last) {
   const std::size_t kept = countThrough(last);
-  const auto end = samples_.begin() + static_cast<std::ptrdiff_t>(kept);
-  const auto signal = std::find_if(end, samples_.end(), [](const Sample& s) { return s.kind == Sample::Kind::Signal; });
-  if (signal != samples_.end()) {
-    coefficients_.resize(signal->detail);
+  for (std::size_t index = kept; index < size(); ++index) {
+    if (samples_[index].kind == Sample::Kind::Signal) {
+      coefficients_.truncate(samples_[index].detail);
+      break;
+    }
   }
-  samples_.resize(kept);
+  samples_.truncate(kept);
   firstExact_ = std::min(firstExact_, kept);
   std::size_t runs = kept == 0 ? 0 : kept - 1;
   for (auto& level : levels_) {
@@ -80,22 +110,20 @@ void Series::coarsen(std::size_t spans) {
   coarse.example_ = example_;
   const Ticks width = later(samples_.back().time / static_cast<Ticks>(std::max<std::size_t>(spans, 1)), 1);
   std::size_t first = 0;
-  Ticks limit = later(samples_.front().time / width * width, width);
-  std::size_t index = 0;
-  for (const Sample& sample : samples_) {
-    if (sample.time >= limit) {
+  Ticks limit = later(samples_[0].time / width * width, width);
+  for (std::size_t index = 0; index < size(); ++index) {
+    if (const Ticks time = samples_[index].time; time >= limit) {
       coarse.copySpan(*this, first, index);
       first = index;
-      limit = later(sample.time / width * width, width);
+      limit = later(time / width * width, width);
     }
-    ++index;
   }
   coarse.copySpan(*this, first, size());
   *this = std::move(coarse);
   firstExact_ = size() - 1;
 }
 
-void Series::copySpan(const Series& from, std::size_t first, std::size_t last) {
+[[gnu::flatten]] void Series::copySpan(const Series& from, std::size_t first, std::size_t last) {
   copySample(from, first);
   if (last - first == 1) {
     return;
@@ -120,30 +148,40 @@ void Series::copySpan(const Series& from, std::size_t first, std::size_t last) {
   }
   for (const auto [index, level] : {least, greatest}) {
     if (std::isfinite(level) && level != samples_.back().level) {
-      Sample kept = from[index];
-      kept.level = level;
-      kept.kind = Sample::Kind::Number;
-      push(kept);
+      push(from[index].moment(), Sample::Kind::Number, level);
     }
   }
   copySample(from, last - 1);
 }
 
-void Series::copySample(const Series& from, std::size_t index) {
-  Sample sample = from[index];
+[[gnu::flatten]] void Series::copySample(const Series& from, std::size_t index) {
+  const Sample& sample = from[index];
+  std::size_t detail = 0;
   if (sample.kind == Sample::Kind::Text) {
-    sample.detail = textIndex(from.texts_[sample.detail]);
+    detail = textIndex(from.texts_[sample.detail]);
   } else if (sample.kind == Sample::Kind::Signal) {
-    const auto terms = from.coefficients_.begin() + sample.detail;
-    sample.detail = coefficients_.size();
-    coefficients_.insert(coefficients_.end(), terms, terms + static_cast<std::ptrdiff_t>(*terms) + 1);
+    detail = coefficients_.size();
+    const auto degree = static_cast<std::size_t>(from.coefficients_[sample.detail]);
+    for (std::size_t offset = 0; offset <= degree; ++offset) {
+      coefficients_.add(from.coefficients_[sample.detail + offset]);
+    }
   }
-  push(sample);
+  push(sample.moment(), sample.kind, sample.level, detail);
 }
 
-void Series::push(Sample sample) {
-  kinds_ |= 1U << static_cast<unsigned>(sample.kind);
-  samples_.push_back(sample);
+void Series::push(Moment moment, Sample::Kind kind, double level, std::size_t detail) {
+  kinds_ |= 1U << static_cast<unsigned>(kind);
+  samples_.add(Sample{.time = moment.time,
+                      .level = level,
+                      .round = moment.round,
+                      .detail = static_cast<std::uint32_t>(detail),
+                      .kind = kind});
+  if (size() % fanOut == 1 && keepsExtents_) {
+    closeRuns();
+  }
+}
+
+[[gnu::noinline, gnu::flatten]] void Series::closeRuns() {
   // A sample's reach is known once the next has come.
   std::size_t complete = size() - 1;
   for (std::size_t depth = 0; complete > 0 && complete % fanOut == 0; ++depth, complete /= fanOut) {
@@ -156,7 +194,7 @@ void Series::push(Sample sample) {
   }
 }
 
-std::uint32_t Series::textIndex(const std::string& text) {
+[[gnu::noinline]] std::uint32_t Series::textIndex(const std::string& text) {
   std::string_view kept = shortened(text);
   if (texts_.size() >= maxTexts && !textIndices_.contains(kept)) {
     kept = "…";
@@ -171,12 +209,11 @@ std::uint32_t Series::textIndex(const std::string& text) {
 std::size_t Series::bytes() const { return samples_.size() * sizeof(Sample) + coefficients_.size() * sizeof(double); }
 
 std::size_t Series::countThrough(Moment moment) const {
-  return std::ranges::upper_bound(samples_, moment, {}, &Sample::moment) - samples_.begin();
+  return countWhile(size(), [&](std::size_t index) { return samples_[index].moment() <= moment; });
 }
 
 std::size_t Series::countThrough(double time) const {
-  const auto isThrough = [&](const Sample& sample) { return resolution_.units(sample.time) <= time; };
-  return std::ranges::partition_point(samples_, isThrough) - samples_.begin();
+  return countWhile(size(), [&](std::size_t index) { return timeOf(index) <= time; });
 }
 
 std::size_t Series::countBefore(double time) const {
@@ -202,15 +239,16 @@ Value Series::value(std::size_t index) const {
     return texts_[sample.detail];
   }
   if (sample.kind == Sample::Kind::Signal) {
-    const auto count = coefficients_.begin() + sample.detail;
-    std::vector<double> terms(count, count + static_cast<std::ptrdiff_t>(*count) + 1);
-    terms.front() = sample.level;
+    std::vector<double> terms(static_cast<std::size_t>(coefficients_[sample.detail]) + 1, sample.level);
+    for (std::size_t power = 1; power < terms.size(); ++power) {
+      terms[power] = coefficients_[sample.detail + power];
+    }
     return signalValue(terms);
   }
   return sample.kind == Sample::Kind::Number ? Value(sample.level) : Value();
 }
 
-Extent Series::extentOf(std::size_t index, double from, double to) const {
+[[gnu::noinline]] Extent Series::extentOf(std::size_t index, double from, double to) const {
   Extent found;
   found.include(levelAt(index, from));
   const Sample& sample = samples_[index];
@@ -235,11 +273,26 @@ Extent Series::extentOf(std::size_t index, double from, double to) const {
 
 Extent Series::reach(std::size_t index) const {
   const Sample& sample = samples_[index];
-  if (sample.kind == Sample::Kind::Signal) {
-    return extentOf(index, timeOf(index), timeOf(index + 1));
-  }
   Extent found;
   found.include(sample.level);
+  if (sample.kind != Sample::Kind::Signal || samples_[index + 1].time == sample.time) {
+    return found;
+  }
+  const double length = resolution_.units(samples_[index + 1].time - sample.time);
+  const auto degree = static_cast<std::size_t>(coefficients_[sample.detail]);
+  double meanSlope = 0;
+  double mostChangeOfSlope = 0;
+  for (std::size_t power = degree; power > 1; --power) {
+    const double term = coefficients_[sample.detail + power];
+    meanSlope = (meanSlope + term) * length;
+    mostChangeOfSlope = (mostChangeOfSlope + static_cast<double>(power) * std::abs(term)) * length;
+  }
+  const double slope = degree > 0 ? coefficients_[sample.detail + 1] : 0;
+  // Most pieces are too short to turn.
+  if (!(mostChangeOfSlope <= std::abs(slope))) {
+    return extentOf(index, timeOf(index), timeOf(index + 1));
+  }
+  found.include(sample.level + (slope + meanSlope) * length);
   return found;
 }
 

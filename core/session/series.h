@@ -1,11 +1,12 @@
 #pragma once
 
+#include "session/block_list.h"
+
 #include <devs/time.h>
 #include <devs/value.h>
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
 #include <limits>
 #include <map>
 #include <string>
@@ -65,6 +66,8 @@ public:
   explicit Series(Source source = Source::State, Resolution resolution = {})
       : source_(source), resolution_(resolution) {}
 
+  /// For a series that will only be appended to another: `extent` must then not be asked of it.
+  void keepNoExtents() { keepsExtents_ = false; }
   /// `moment` is not before that of the last sample.
   void add(Moment moment, const Value& value);
   /// Adds those samples of `later` whose moment is after that of the last one here.
@@ -104,7 +107,10 @@ public:
   [[nodiscard]] Extent extentOf(std::size_t index, double from, double to) const;
 
 private:
-  void push(Sample sample);
+  void addAny(Moment moment, const Value& value);
+  void push(Moment moment, Sample::Kind kind, double level, std::size_t detail = 0);
+  /// Adds to `levels_` the runs that the latest sample completes.
+  void closeRuns();
   void copySample(const Series& from, std::size_t index);
   void copySpan(const Series& from, std::size_t first, std::size_t last);
   std::uint32_t textIndex(const std::string& text);
@@ -112,9 +118,9 @@ private:
 
   Source source_;
   Resolution resolution_;
-  std::deque<Sample> samples_;
+  BlockList<Sample> samples_;
   /// For each signal, how many coefficients follow its level, and then those.
-  std::deque<double> coefficients_;
+  BlockList<double> coefficients_;
   /// levels_[k][i] is the reach of the i-th whole run of fanOut^(k+1) samples, the latest sample left out.
   std::vector<std::vector<Extent>> levels_;
   std::vector<std::string> texts_;
@@ -122,6 +128,7 @@ private:
   Value example_;
   std::size_t firstExact_ = 0;
   unsigned kinds_ = 0;
+  bool keepsExtents_ = true;
 };
 
 } // namespace devs

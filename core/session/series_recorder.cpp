@@ -16,21 +16,15 @@ SeriesRecorder::SeriesRecorder(const Network& network, std::span<const SeriesKey
 }
 
 void SeriesRecorder::attach(Simulator& simulator, Moment recorded) {
-  if (probes_.empty()) {
-    return;
-  }
-  sampler_.emplace(probes_, [this, recorded](std::size_t probe, Moment moment, const Value& value) {
-    if (moment > recorded) {
-      recording_.add(probe, moment, value);
-    }
-  });
-  sampler_->attach(simulator);
+  recorded_ = recorded;
+  trace::sampleProbes(simulator, probes_, *this);
 }
 
-void SeriesRecorder::detach(Simulator& simulator) {
-  if (sampler_) {
-    simulator.forget(*sampler_);
-    sampler_.reset();
+void SeriesRecorder::detach(Simulator& simulator) { simulator.forget(static_cast<SampleSink&>(*this)); }
+
+void SeriesRecorder::onSample(std::size_t key, Moment moment, const Value& value) {
+  if (moment > recorded_) {
+    recording_.add(key, moment, value);
   }
 }
 

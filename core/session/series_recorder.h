@@ -6,7 +6,7 @@
 namespace devs {
 
 /// Samples plotted series from one simulator after another.
-class SeriesRecorder {
+class SeriesRecorder final : private SampleSink {
 public:
   /// For `attach`, when not even the initial state is recorded.
   static constexpr Moment nothing{.time = -1};
@@ -20,9 +20,11 @@ public:
   [[nodiscard]] Recording take() { return recording_.take(); }
 
 private:
+  void onSample(std::size_t key, Moment moment, const Value& value) override;
+
   std::vector<trace::Probe> probes_;
   Recording recording_;
-  std::optional<trace::Sampler> sampler_;
+  Moment recorded_ = nothing;
 };
 
 class Replay;

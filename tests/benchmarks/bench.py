@@ -55,9 +55,9 @@ class Bench:
         print(f"M/M/1, a million jobs: {bare:.2f} s, and {self.seconds(queue, '--summary'):.2f} s with --summary")
         responses = ["/station.waiting:mean", "/station.busy:mean", "/station.out.wait:mean", "/station.out.wait:p95",
                      "/station.out:count"]
-        measured = self.seconds(queue, *(f"--response={response}" for response in responses), "--replications=1",
-                                "--warmup=0", command="experiment")
-        print(f"the same as an experiment with five responses: {measured / bare:.2f} times the bare run")
+        experiment = [*(f"--response={response}" for response in responses), "--replications=1", "--warmup=0"]
+        ratios = [self.seconds(queue, *experiment, command="experiment") / self.seconds(queue) for _ in range(9)]
+        print(f"the same as an experiment with five responses: {median(ratios):.2f} times the bare run")
         others = {f"lotka-volterra by {method} at {quantum}": workloads.example("lotka-volterra", 100, method=method, quantum=quantum)
                   for method, quantum in [("QSS1", 1e-5), ("QSS2", 1e-10), ("QSS3", 1e-12)]}
         others |= {"lotka-volterra as equations at 1e-12": workloads.typed_lotka_volterra(1e-12),
@@ -66,7 +66,7 @@ class Bench:
                    "heat-rod, ten times as long": workloads.example("heat-rod", 1000, cells=10_000),
                    "factory to time 100,000": workloads.example("factory", 1e5),
                    "ten stations, 100,000 jobs": workloads.ten_stations(100_000),
-                   "store, in Lua, to time 200,000": workloads.example("store", 2e5)}
+                   "M/M/1 with a server in Lua, 200,000 jobs": workloads.scripted_queue(200_000)}
         for name, model in others.items():
             print(f"{name}: {self.seconds(model):.2f} s")
         growing = "tests/cases/strain/growing-queue.devs.json"

@@ -142,6 +142,25 @@ def busy_queue(jobs: int) -> Json:
     return example("mmc", jobs / 0.9, arrival_mean=1 / 0.9, service_mean=1)
 
 
+def scripted_queue(jobs: int) -> Json:
+    """The same with a script in place of the Station."""
+    model = busy_queue(jobs)
+    script = ["function init() return { line = {}, first = 1, last = 0, due = inf } end",
+              "function ta(s) return at(s.due) end",
+              "function output(s) emit('out', s.line[s.first]) end",
+              "function internal(s)",
+              "  s.line[s.first], s.first = nil, s.first + 1",
+              "  s.due = s.first <= s.last and now() + random.exponential(1) or inf",
+              "end",
+              "function external(s, e, bag)",
+              "  for _, job in bag:each('in') do s.last = s.last + 1; s.line[s.last] = job end",
+              "  if s.due == inf then s.due = now() + random.exponential(1) end",
+              "end"]
+    model["types"]["Server"] = {"inputs": ["in"], "outputs": ["out"], "script": script}
+    model["types"][model["root"]]["components"][1] = {"name": "station", "type": "Server"}
+    return {key: value for key, value in model.items() if key not in ("plots", "experiment")}
+
+
 def ten_stations(jobs: int) -> Json:
     """Ten Stations in a row. After each, a tenth of the jobs go round again, and the last two share a Pool."""
     def block(name: str, kind: str, **parameters: object) -> Json:

@@ -155,6 +155,33 @@ void measurePauses(RunController& run) {
   printTimes("pause", times);
 }
 
+/// With the example's own two plots.
+void measureExample(WindowFixture& window, const char* example, double until,
+                    const std::vector<model::Parameter>& values, const char* name) {
+  window.openExample(example);
+  window.document().edit("Set up", [&](model::Model& model) {
+    model.simulation.until = until;
+    std::vector<model::Parameter>& parameters = model.types.front().parameters;
+    for (const model::Parameter& value : values) {
+      *std::ranges::find(parameters, value.name, &model::Parameter::name) = value;
+    }
+  });
+  measureThroughput(window, name);
+  window.document().undoStack().setClean();
+}
+
+void measureRealModels(WindowFixture& window, double scale) {
+  auto* results = window.find<QDockWidget>("resultsDock");
+  results->show();
+  for (const auto& [method, quantum] : {std::pair("QSS1", 1e-5), std::pair("QSS2", 1e-10), std::pair("QSS3", 1e-12)}) {
+    measureExample(window, "lotka-volterra", (quantum < 1e-11 ? 2000 : 300) * scale,
+                   {{"method", method}, {"quantum", quantum}}, method);
+  }
+  measureExample(window, "mmc", 4e6 * scale, {{"arrival_mean", 1 / 0.9}, {"service_mean", 1}}, "M/M/1");
+  results->hide();
+  measurePauses(window.run());
+}
+
 void measureRealTime(WindowFixture& window) {
   window.openExample("gpt");
   window.run().setPace({.kind = Pace::Kind::SecondsPerUnit, .rate = 0.05});
@@ -279,10 +306,7 @@ int main(int argc, char** argv) {
 
   measureGrowingList(window, log);
 
-  window.openExample("mmc");
-  window.document().edit("Lengthen", [&](model::Model& model) { model.simulation.until = 3e7 * scale; });
-  measureThroughput(window, "M/M/c, where every round is plotted");
-  measurePauses(run);
+  measureRealModels(window, scale);
 
   window.document().reset(phold(1e7 * scale, true));
   measureThroughput(window, "phold in Lua, 1,000 atomics");

@@ -164,7 +164,7 @@ double SeparateSteps::confirm(std::size_t index, const Solver& solver, double du
   double& trusted = watches_[index].trusted;
   const Terms series = nodes_[expression.node];
   duration = Tape::safeDuration(expression.part.hazards, nodes_, std::min(duration, growth * trusted), tick);
-  for (; duration > tick; duration /= 2) {
+  while (duration > tick) {
     for (std::size_t position = 0; position < read_.size(); ++position) {
       nodes_[dependencies_->sources[expression.reads[position]]][0] = valueAfter(read_[position], duration);
     }
@@ -173,6 +173,7 @@ double SeparateSteps::confirm(std::size_t index, const Solver& solver, double du
     if (std::abs(dependencies_->isState(index) ? error * duration : error) <= tolerance) {
       break;
     }
+    duration /= 2;
   }
   trusted = std::min(std::max(trusted / 2, duration), tick * static_cast<double>(tooFar));
   return duration;

@@ -119,7 +119,8 @@ def example(name: str, until: float, **parameters: object) -> Json:
 
 
 def typed(equations: list[str], until: float, **parameters: float) -> Json:
-    block = {"name": "e", "type": "signal.Equations", "parameters": {"equations": equations, **parameters}}
+    values: Json = {"equations": equations}
+    block = {"name": "e", "type": "signal.Equations", "parameters": values | parameters}
     model = example("lotka-volterra", until)
     model["types"][model["root"]] = {"components": [block]}
     del model["plots"]

@@ -1,5 +1,6 @@
 // Prints the figures of a run in the real window, with the canvas, the log and two plots open.
-// Exits with 1 if a target is missed. An argument such as 0.1 shortens every run to that fraction.
+// Exits with 1 if a target is missed. An argument such as 0.1 shortens every run to that fraction. A second one, such as
+// QSS2 or M/M/1, picks the real models whose names start with it, and leaves out all else.
 
 #include "debugger/log_panel.h"
 #include "document/document.h"
@@ -120,19 +121,29 @@ void printPeakMemory() {
   expect(mebibytes > 0 && mebibytes < 1024, "1 GiB");
 }
 
-void measureThroughput(WindowFixture& window, const char* name) {
+/// The median of several pairs of runs, as the machine's speed may change between any two.
+void measureThroughput(WindowFixture& window, const char* name, std::size_t pairs = 1) {
   const model::Runnable runnable = model::buildModel(window.document().model(), *window.document().library());
-  Simulator bare(runnable.network, runnable.options);
-  idle(500);
-  const double bareTime = millisecondsOf([&] { bare.run(); });
-  const double windowTime = millisecondsOfMove(window.run(), &RunController::run);
-  if (window.run().frame().counts != bare.counts()) {
-    throw std::runtime_error("The window's run differs from the bare one");
+  std::vector<double> shares;
+  double transitions = 0;
+  double leastTime = std::numeric_limits<double>::infinity();
+  while (shares.size() < pairs) {
+    window.run().reset();
+    Simulator bare(runnable.network, runnable.options);
+    idle(500);
+    const double bareTime = millisecondsOf([&] { bare.run(); });
+    const double windowTime = millisecondsOfMove(window.run(), &RunController::run);
+    if (window.run().frame().counts != bare.counts()) {
+      throw std::runtime_error("The window's run differs from the bare one");
+    }
+    shares.push_back(100 * bareTime / windowTime);
+    transitions = static_cast<double>(bare.counts().transitions());
+    leastTime = std::min(leastTime, windowTime);
   }
-  const auto transitions = static_cast<double>(bare.counts().transitions());
-  std::printf("%s, %.1f million transitions\n  %.1f million a second in the window, %.0f%% of a bare run\n", name,
-              transitions / 1e6, transitions / windowTime / 1e3, 100 * bareTime / windowTime);
-  expect(windowTime < 2 * bareTime, "half the throughput");
+  std::ranges::sort(shares);
+  std::printf("%s, %.1f million transitions\n  %.1f million a second in the window, %.0f%% of a bare run (%.0f to %.0f)\n",
+              name, transitions / 1e6, transitions / leastTime / 1e3, shares[pairs / 2], shares.front(), shares.back());
+  expect(shares[pairs / 2] >= 50, "half the throughput");
 }
 
 void measureStepsBack(RunController& run) {
@@ -155,31 +166,41 @@ void measurePauses(RunController& run) {
   printTimes("pause", times);
 }
 
+struct RealModel {
+  const char* name;
+  const char* example;
+  double until;
+  std::vector<model::Parameter> values;
+};
+
 /// With the example's own two plots.
-void measureExample(WindowFixture& window, const char* example, double until,
-                    const std::vector<model::Parameter>& values, const char* name) {
-  window.openExample(example);
+void measureExample(WindowFixture& window, const RealModel& real, double scale) {
+  constexpr std::size_t pairs = 9;
+  window.openExample(real.example);
   window.document().edit("Set up", [&](model::Model& model) {
-    model.simulation.until = until;
+    model.simulation.until = real.until * scale;
     std::vector<model::Parameter>& parameters = model.types.front().parameters;
-    for (const model::Parameter& value : values) {
+    for (const model::Parameter& value : real.values) {
       *std::ranges::find(parameters, value.name, &model::Parameter::name) = value;
     }
   });
-  measureThroughput(window, name);
+  measureThroughput(window, real.name, pairs);
   window.document().undoStack().setClean();
 }
 
-void measureRealModels(WindowFixture& window, double scale) {
+void measureRealModels(WindowFixture& window, double scale, std::string_view startOfName = {}) {
+  const std::vector<RealModel> models{{"QSS1", "lotka-volterra", 300, {{"method", "QSS1"}, {"quantum", 1e-5}}},
+                                      {"QSS2", "lotka-volterra", 300, {{"method", "QSS2"}, {"quantum", 1e-10}}},
+                                      {"QSS3", "lotka-volterra", 2000, {{"method", "QSS3"}, {"quantum", 1e-12}}},
+                                      {"M/M/1", "mmc", 4e6, {{"arrival_mean", 1 / 0.9}, {"service_mean", 1}}}};
   auto* results = window.find<QDockWidget>("resultsDock");
   results->show();
-  for (const auto& [method, quantum] : {std::pair("QSS1", 1e-5), std::pair("QSS2", 1e-10), std::pair("QSS3", 1e-12)}) {
-    measureExample(window, "lotka-volterra", (quantum < 1e-11 ? 2000 : 300) * scale,
-                   {{"method", method}, {"quantum", quantum}}, method);
+  for (const RealModel& real : models) {
+    if (std::string_view(real.name).starts_with(startOfName)) {
+      measureExample(window, real, scale);
+    }
   }
-  measureExample(window, "mmc", 4e6 * scale, {{"arrival_mean", 1 / 0.9}, {"service_mean", 1}}, "M/M/1");
   results->hide();
-  measurePauses(window.run());
 }
 
 void measureRealTime(WindowFixture& window) {
@@ -296,8 +317,14 @@ int main(int argc, char** argv) {
   const double scale = argc > 1 ? QString(argv[1]).toDouble() : 1;
   WindowFixture window;
   RunController& run = window.run();
-  measureLife(window);
+  if (argc <= 2) {
+    measureLife(window);
+  }
   window.window().addDockWidget(Qt::BottomDockWidgetArea, window.find<QDockWidget>("log"));
+  if (argc > 2) {
+    measureRealModels(window, scale, argv[2]);
+    return missedTarget ? 1 : 0;
+  }
   EventLog& log = window.find<LogPanel>()->log();
 
   window.document().reset(phold(2.5e6 * scale, false));
@@ -307,6 +334,7 @@ int main(int argc, char** argv) {
   measureGrowingList(window, log);
 
   measureRealModels(window, scale);
+  measurePauses(run);
 
   window.document().reset(phold(1e7 * scale, true));
   measureThroughput(window, "phold in Lua, 1,000 atomics");

@@ -10,7 +10,7 @@ if(POLICY CMP0167)
 endif()
 
 # No fused multiply-add: a result must not depend on what the optimiser chose to contract.
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno)
 # -O3 gains a few percent at most, and lengthens the build.
 add_compile_options($<$<CONFIG:Release>:-O2> -fno-semantic-interposition)
 # Warnings are errors with the compiler and the Qt that CI uses. Those of newer ones must not stop a user's build.
@@ -32,6 +32,9 @@ set(DEVS_PLUGIN_DIR lib/devs-studio/plugins)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
+# Otherwise CMake pads the path with empty entries, which load libraries from the current folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Sets `result` to the C++ sources and headers of the current folder.
 function(devs_folder_sources result)

@@ -350,7 +350,12 @@ std::string digestOfPlugins(const model::Model& model, const Library& library) {
   for (const std::string_view type : types) {
     const std::filesystem::path path = library.fileOf(type);
     if (QFile file(path); !path.empty() && hashed.insert(path).second && file.open(QIODevice::ReadOnly)) {
-      hash.addData(&file);
+      // Blake2b would take longer over a whole plugin than many runs do.
+      constexpr qint64 pieceBytes = 1 << 16;
+      for (QByteArray piece = file.read(pieceBytes); !piece.isEmpty(); piece = file.read(pieceBytes)) {
+        const std::string_view bytes(piece.constData(), static_cast<std::size_t>(piece.size()));
+        hash.addData(QByteArray::number(quint64{std::hash<std::string_view>()(bytes)}));
+      }
     }
   }
   return hash.result().toHex().toStdString();

@@ -26,7 +26,7 @@ void requireOpen(QFileDevice& file, QIODevice::OpenMode mode) {
 
 /// Hands each piece to `sink`.
 void readAll(QFile& file, const ByteSink& sink) {
-  constexpr qint64 pieceBytes = 1 << 20;
+  constexpr qint64 pieceBytes = 1 << 16;
   std::string piece(pieceBytes, '\0');
   while (true) {
     // One of the program's own resources has no handle.

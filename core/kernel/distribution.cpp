@@ -122,10 +122,27 @@ Draw triangularLaw(const FamilyArguments& given) {
   return low == high ? always(low) : drawFrom(laws::triangle_distribution<>(low, mode, high));
 }
 
+[[gnu::noinline]] Value drawExponential(Random& random, double mean) {
+  return mean * laws::exponential_distribution<>()(random);
+}
+
+/// The same draw. Boost's first try holds 98 times in 100, and is far quicker outside of its loop.
+Value drawExponentialQuickly(Random& random, double mean) {
+  const auto& edges = laws::detail::exponential_table<double>::table_x;
+  Random trial = random;
+  const auto [share, layer] = laws::detail::generate_int_float_pair<double, 8>(trial);
+  const double draw = share * edges[layer];
+  if (draw >= edges[layer + 1]) [[unlikely]] {
+    return drawExponential(random, mean);
+  }
+  random = trial;
+  return mean * draw;
+}
+
 Draw exponentialLaw(const FamilyArguments& given) {
   const double mean = given.notNegative(0);
   given.requireFiniteDraws(mean * exponentialReach, 0);
-  return [mean](Random& random) { return mean * laws::exponential_distribution<>()(random); };
+  return [mean](Random& random) { return drawExponentialQuickly(random, mean); };
 }
 
 /// The scale follows from the second argument.

@@ -44,7 +44,7 @@ Engine::Engine(NetworkPtr network, RunOptions options)
 
 Engine::Engine(const Engine& other)
     : network_(other.network_), topology_(other.topology_), options_(other.options_), arena_(topology_),
-      streams_(other.streams_), scans_(other.scans_), scanned_(other.scanned_), queue_(other.queue_),
+      streams_(other.streams_), scans_(other.scans_), queue_(other.queue_),
       imminent_(other.imminent_), settling_(other.settling_), rounding_(other.rounding_), inputs_(other.inputs_),
       nextInputTime_(other.nextInputTime_), lastSent_(other.lastSent_), counts_(other.counts_),
       stopped_(other.stopped_), sawFarDeadline_(other.sawFarDeadline_) {
@@ -65,6 +65,9 @@ Engine::Engine(const Engine& other)
   if (other.changes_) {
     changes_ = std::make_unique<Changes>(*other.changes_);
     arena_.copyMembers(other.arena_);
+  }
+  for (const Slot* slot : other.scanned_) {
+    scanned_.push_back(&arena_[other.arena_.offsetOf(*slot)]);
   }
   mostQueued_ = other.mostQueued_;
 }
@@ -175,30 +178,29 @@ void Engine::inject(Input input) {
   }
 }
 
+void Engine::enqueueIfLater(const Slot& slot) {
+  if (slot.deadline > now().time && slot.deadline < tooFar) {
+    queue_.push({slot.deadline, arena_.offsetOf(slot)});
+  }
+}
+
 void Engine::refillQueue() {
   queue_.restart(now().time);
-  arena_.forEachSlot([&](SlotOffset offset, const Slot& slot) {
-    if (slot.deadline > now().time && slot.deadline < tooFar) {
-      queue_.push({slot.deadline, offset});
-    }
-  });
+  arena_.forEachSlot([&](SlotOffset /*offset*/, const Slot& slot) { enqueueIfLater(slot); });
   mostQueued_ = std::max(mostQueued_, 4 * queue_.size());
 }
 
-[[gnu::noinline]] void Engine::scanOrStartQueue(SlotOffset offset) {
+[[gnu::noinline]] void Engine::scanOrStartQueue(Slot& slot) {
   constexpr std::size_t mostScanned = 12;
-  scanned_.insert(std::ranges::upper_bound(scanned_, offset), offset);
-  arena_[offset].isScanned = true;
+  scanned_.insert(std::ranges::upper_bound(scanned_, &slot), &slot);
+  slot.isScanned = true;
   if (scanned_.size() <= mostScanned) {
     return;
   }
   scans_ = false;
-  for (const SlotOffset scanned : std::exchange(scanned_, {})) {
-    Slot& slot = arena_[scanned];
-    slot.isScanned = false;
-    if (slot.deadline > now().time && slot.deadline < tooFar) {
-      queue_.push({slot.deadline, scanned});
-    }
+  for (Slot* const scanned : std::exchange(scanned_, {})) {
+    scanned->isScanned = false;
+    enqueueIfLater(*scanned);
   }
 }
 

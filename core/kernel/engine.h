@@ -72,8 +72,9 @@ private:
   /// Call while handling an exception: rethrows it as a RunError if an atomic threw it.
   [[noreturn]] void fail();
   void refillQueue();
+  void enqueueIfLater(const Slot& slot);
   /// For an atomic that has just been given its first deadline.
-  void scanOrStartQueue(SlotOffset offset);
+  void scanOrStartQueue(Slot& slot);
   [[nodiscard]] std::vector<ComponentId> atomicsDueTooFar() const;
   void validateFarDeadlines() const;
   [[nodiscard]] bool isTimeToJudgeRounding() const;
@@ -95,8 +96,8 @@ private:
   /// The earliest deadline among `scanned_`, and the first and last to have it.
   struct Scan {
     Ticks earliest = never;
-    SlotOffset first = 0;
-    SlotOffset last = 0;
+    Slot* first = nullptr;
+    Slot* last = nullptr;
   };
   [[nodiscard]] Scan scanDeadlines() const;
   static Ticks reachable(Ticks deadline) { return deadline == tooFar ? never : deadline; }
@@ -189,7 +190,7 @@ private:
   /// While few atomics have ever had a deadline, looking at all of theirs is quicker than keeping a queue.
   bool scans_ = !topology_.canChange;
   /// Those atomics, in order. Empty once there is a queue.
-  std::vector<SlotOffset> scanned_;
+  std::vector<Slot*> scanned_;
   DeadlineQueue queue_;
   std::size_t mostQueued_ = 4 * topology_.components.size() + 4096;
   bool outgrowsCache_ = topology_.components.size() > 8192 && !topology_.canChange;
@@ -262,9 +263,7 @@ private:
 
 [[gnu::always_inline]] inline void Engine::sampleHandOver(const Emission& message, const Slot* due,
                                                           std::span<const Route> routes) {
-  if (taps_.hears(message.output)) {
-    taps_.sampleOutput(message.output, context_.moment_, message.value);
-  }
+  taps_.sampleOutput(message.output, context_.moment_, message.value);
   if (due != nullptr && due->isTapped) {
     sampleTapped(*due);
   }
@@ -282,17 +281,16 @@ private:
 
 [[gnu::always_inline]] inline void Engine::sampleTapped(const Slot& slot) {
   context_.caller_ = &slot.caller;
-  taps_.sampleVariables(slot, context_.moment_);
+  taps_.sampleTapped(slot, context_.moment_);
   context_.caller_ = nullptr;
 }
 
 [[gnu::always_inline]] inline Engine::Scan Engine::scanDeadlines() const {
   Scan scan;
-  for (const SlotOffset offset : scanned_) {
-    const Ticks deadline = arena_[offset].deadline;
-    scan.first = deadline < scan.earliest ? offset : scan.first;
-    scan.last = deadline <= scan.earliest ? offset : scan.last;
-    scan.earliest = std::min(scan.earliest, deadline);
+  for (Slot* const slot : scanned_) {
+    scan.first = slot->deadline < scan.earliest ? slot : scan.first;
+    scan.last = slot->deadline <= scan.earliest ? slot : scan.last;
+    scan.earliest = std::min(scan.earliest, slot->deadline);
   }
   return scan;
 }

@@ -62,7 +62,9 @@ inline void Engine::sampleMessage(const Emission& message) {
 
 inline void Engine::sampleVariables(const Slot& slot) {
   if (taps_.watches(slot.caller.id)) {
-    sampleTapped(slot);
+    context_.caller_ = &slot.caller;
+    taps_.sampleVariables(slot, now());
+    context_.caller_ = nullptr;
   }
 }
 

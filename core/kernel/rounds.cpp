@@ -47,9 +47,9 @@ void Engine::prefetchDeliveries() {
   };
   if (scans_) {
     if (scan.first == scan.last) [[likely]] {
-      active_.push_back(scan.first);
+      active_.push_back(arena_.offsetOf(*scan.first));
     } else {
-      std::ranges::for_each(scanned_, take);
+      std::ranges::for_each(scanned_, take, [&](const Slot* slot) { return arena_.offsetOf(*slot); });
     }
     return;
   }
@@ -287,7 +287,7 @@ inline Ticks Engine::confluent(Slot& slot, const Bag& bag) {
     return;
   }
   if (scans_) [[unlikely]] {
-    scanOrStartQueue(arena_.offsetOf(slot));
+    scanOrStartQueue(slot);
   } else {
     queue_.push({deadline, arena_.offsetOf(slot)});
   }
@@ -541,7 +541,7 @@ inline void Engine::passEmptyRound() {
     }
     context_.moment_ = {scan.earliest, 1};
     ++counts_.steps;
-    Slot& due = arena_[scan.first];
+    Slot& due = *scan.first;
     const Ticks advance = fireAlone(due);
     if (!handOver(&due, advance)) {
       finishInBags(&due);

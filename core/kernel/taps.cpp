@@ -2,35 +2,44 @@
 
 namespace devs::detail {
 
+void Taps::enrol(Tap& tap) {
+  SampleBuffer* const buffer = tap.sink->bufferFor(tap.key);
+  tap.buffer = buffer != nullptr ? buffer : &closedBuffer_;
+  byOutput_.resize(topology_.canChange ? 0 : topology_.outputCount);
+  ++count_;
+}
+
 void Taps::addForMessages(Tap tap, Endpoint start) {
+  enrol(tap);
   MessageTap added{std::move(tap)};
   if (added.path.size() == 1) {
     added.field.emplace(added.path.front());
   }
   const ComponentRecord& component = topology_.record(start.component);
   if (start.side == Side::Output && component.isAtomic() && !topology_.canChange) {
-    byOutput_.resize(topology_.outputCount);
     byOutput_.at(component.firstOutput + start.port).push_back(std::move(added));
   } else {
     byEntry_[start].push_back(std::move(added));
   }
-  ++count_;
 }
 
 void Taps::addForVariable(Tap tap, Slot& slot, int index, Value present) {
-  const VariableReader* reader = tap.path.empty() ? slot.behaviour->readerOf(index) : nullptr;
-  const std::int64_t* count = reader != nullptr ? reader->locate(slot.state()) : nullptr;
+  enrol(tap);
+  VariableTap added{std::move(tap), index, std::move(present)};
+  added.reader = added.path.empty() ? slot.behaviour->readerOf(index) : nullptr;
+  if (added.reader != nullptr) {
+    added.marker = added.reader->markerIn(slot.state());
+    added.lastCount = added.marker.count != nullptr ? *added.marker.count : 0;
+  }
   byAtomic_.resize(topology_.components.size());
-  byAtomic_.at(slot.caller.id)
-      .push_back({std::move(tap), index, std::move(present), reader, count, count != nullptr ? *count : 0});
+  byAtomic_.at(slot.caller.id).push_back(std::move(added));
   slot.isTapped = true;
-  ++count_;
 }
 
 void Taps::addForMembers(Tap tap, ComponentId atomic, int index) {
+  enrol(tap);
   byAtomic_.resize(topology_.components.size());
   forMembers_[atomic].push_back({std::move(tap), index});
-  ++count_;
 }
 
 void Taps::startFor(VariableTap tap, const Slot& member, ComponentId asked, Moment moment) {
@@ -112,8 +121,12 @@ void Taps::samplePassage(Endpoint port, Moment moment, const Value& message) con
   return tap.last.update(read(tap, slot));
 }
 
-[[gnu::noinline]] std::vector<Taps::VariableTap>& Taps::tapsOfMember(ComponentId member) {
-  return byMember_.at(member);
+[[gnu::noinline]] void Taps::callWithCount(const VariableTap& tap, const Moment& moment) {
+  tap.sink->onSample(tap.key, moment, tap.lastCount);
+}
+
+void Taps::sampleVariables(const Slot& slot, const Moment& moment) {
+  sample(slot.isTapped ? byAtomic_[slot.caller.id] : byMember_.at(slot.caller.id), slot, moment);
 }
 
 } // namespace devs::detail

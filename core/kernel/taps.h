@@ -2,7 +2,9 @@
 
 #include "topology.h"
 
+#include <devs/atomic_type.h>
 #include <devs/observer.h>
+#include <devs/sample_buffer.h>
 
 #include <map>
 
@@ -15,6 +17,14 @@ public:
     SampleSink* sink;
     std::size_t key;
     std::vector<std::string> path;
+    /// The sink's, or one that takes nothing.
+    SampleBuffer* buffer = nullptr;
+
+    [[gnu::always_inline]] void give(const Moment& moment, const Value& value) const {
+      if (!buffer->take(moment.time, value)) {
+        sink->onSample(key, moment, value);
+      }
+    }
   };
 
   explicit Taps(const Topology& topology) : topology_(topology) {}
@@ -44,13 +54,15 @@ public:
     return atomic < byAtomic_.size() ? !byAtomic_[atomic].empty() : !byMember_.empty() && byMember_.contains(atomic);
   }
 
-  /// Only for an output that it `hears`.
+  /// Only if there is `any` tap, in a network that cannot change.
   [[gnu::always_inline]] void sampleOutput(std::uint32_t output, const Moment& moment, const Value& message) const {
     sample(byOutput_[output], moment, message);
   }
   void samplePassage(Endpoint port, Moment moment, const Value& message) const;
   /// Only for an atomic that it `watches`.
   void sampleVariables(const Slot& slot, const Moment& moment);
+  /// The same, if its slot `isTapped`.
+  [[gnu::always_inline]] void sampleTapped(const Slot& slot, const Moment& moment) { sample(byAtomic_[slot.caller.id], slot, moment); }
 
 private:
   struct MessageTap : Tap {
@@ -62,20 +74,25 @@ private:
     Value last{};
     /// If the whole variable is wanted, and its behaviour has one.
     const VariableReader* reader = nullptr;
-    /// If that can locate it. These then stand for `last`.
-    const std::int64_t* count = nullptr;
+    VariableReader::Marker marker{};
+    /// If the marker is the variable, this stands for `last`.
     std::int64_t lastCount = 0;
   };
 
+  void enrol(Tap& tap);
   [[nodiscard]] Value read(const VariableTap& tap, const Slot& slot) const;
   void startFor(VariableTap tap, const Slot& member, ComponentId asked, Moment moment);
   static void sample(const std::vector<MessageTap>& taps, const Moment& moment, const Value& message);
+  void sample(std::vector<VariableTap>& taps, const Slot& slot, const Moment& moment) const;
   static void samplePart(const MessageTap& tap, Moment moment, const Value& message);
+  static void giveCount(const VariableTap& tap, const Moment& moment);
+  static void callWithCount(const VariableTap& tap, const Moment& moment);
+  void refresh(VariableTap& tap, const Slot& slot, const Moment& moment) const;
   bool refreshAny(VariableTap& tap, const Slot& slot) const;
-  std::vector<VariableTap>& tapsOfMember(ComponentId member);
 
   const Topology& topology_;
   std::size_t count_ = 0;
+  SampleBuffer closedBuffer_;
   std::vector<std::vector<MessageTap>> byOutput_;
   std::map<Endpoint, std::vector<MessageTap>> byEntry_;
   std::vector<std::vector<VariableTap>> byAtomic_;
@@ -90,24 +107,39 @@ private:
   for (const MessageTap& tap : taps) {
     const Value* part = tap.field ? message.find(*tap.field) : (tap.path.empty() ? &message : nullptr);
     if (part != nullptr) [[likely]] {
-      tap.sink->onSample(tap.key, moment, *part);
+      tap.give(moment, *part);
     } else {
       samplePart(tap, moment, message);
     }
   }
 }
 
-[[gnu::always_inline]] inline void Taps::sampleVariables(const Slot& slot, const Moment& moment) {
-  for (VariableTap& tap : slot.isTapped ? byAtomic_[slot.caller.id] : tapsOfMember(slot.caller.id)) {
-    if (tap.count != nullptr) [[likely]] {
-      if (*tap.count != tap.lastCount) {
-        tap.lastCount = *tap.count;
-        tap.sink->onSample(tap.key, moment, tap.lastCount);
+[[gnu::always_inline]] inline void Taps::giveCount(const VariableTap& tap, const Moment& moment) {
+  if (!tap.buffer->take(moment.time, tap.lastCount)) [[unlikely]] {
+    callWithCount(tap, moment);
+  }
+}
+
+[[gnu::always_inline]] inline void Taps::refresh(VariableTap& tap, const Slot& slot, const Moment& moment) const {
+  if (tap.reader != nullptr ? tap.reader->refresh(slot.state(), topology_.resolution, tap.last)
+                            : refreshAny(tap, slot)) {
+    tap.sink->onSample(tap.key, moment, tap.last);
+  }
+}
+
+[[gnu::always_inline]] inline void Taps::sample(std::vector<VariableTap>& taps, const Slot& slot, const Moment& moment) const {
+  for (VariableTap& tap : taps) {
+    if (tap.marker.count != nullptr) [[likely]] {
+      if (*tap.marker.count == tap.lastCount) {
+        continue;
       }
-    } else if (tap.reader != nullptr ? tap.reader->refresh(slot.state(), topology_.resolution, tap.last)
-                                     : refreshAny(tap, slot)) {
-      tap.sink->onSample(tap.key, moment, tap.last);
+      tap.lastCount = *tap.marker.count;
+      if (tap.marker.isTheVariable) [[likely]] {
+        giveCount(tap, moment);
+        continue;
+      }
     }
+    refresh(tap, slot, moment);
   }
 }
 

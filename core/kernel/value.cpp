@@ -115,13 +115,7 @@ Value Value::with(std::string name, Value value) const {
 }
 
 [[gnu::noinline]] bool Value::updateAny(Value& value) {
-  const PlainSignal mine(*this);
-  const PlainSignal other(value);
-  bool differs = false;
-  for (std::size_t power = 0; power < std::min(mine.size(), other.size()); ++power) {
-    differs |= std::islessgreater(mine[power], other[power]);
-  }
-  if (!differs && equals(value)) {
+  if (equals(value)) {
     return false;
   }
   std::swap(data_, value.data_);

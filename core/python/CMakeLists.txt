@@ -22,6 +22,9 @@ set_target_properties(python_module PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY ${package}
   INSTALL_RPATH "$ORIGIN/lib")
+# The package has the same layout in the build as in a wheel.
+file(MAKE_DIRECTORY ${package})
+file(CREATE_LINK ../../lib ${package}/lib SYMBOLIC)
 
 file(GLOB python_sources CONFIGURE_DEPENDS devs_studio/*.py devs_studio/*.pyi devs_studio/py.typed)
 foreach(source IN LISTS python_sources)

@@ -1,24 +1,12 @@
 #include "session/recording.h"
 
 namespace devs {
-namespace {
-
-constexpr std::size_t samplesBetweenChecks = 1024;
-
-} // namespace
 
 void Recording::track(SeriesKey key, Series::Source source, Resolution resolution) {
   entries_.push_back({.key = std::move(key), .series = Series(source, resolution)});
 }
 
 void Recording::reject(SeriesKey key, std::string reason) { rejections_[std::move(key)] = std::move(reason); }
-
-void Recording::add(std::size_t series, Moment moment, const Value& value) {
-  entries_[series].series.add(moment, value);
-  if (++added_ % samplesBetweenChecks == 0) {
-    keepWithinBudget();
-  }
-}
 
 Recording Recording::take() {
   Recording chunk(budget_);

@@ -2,7 +2,6 @@
 
 #include "session/series.h"
 
-#include <deque>
 #include <span>
 #include <string>
 #include <vector>
@@ -30,7 +29,13 @@ public:
   void track(SeriesKey key, Series::Source source, Resolution resolution);
   /// Notes why an address names nothing in the run, for the chart to show. It takes no number.
   void reject(SeriesKey key, std::string reason);
-  void add(std::size_t series, Moment moment, const Value& value);
+  void add(std::size_t series, Moment moment, const Value& value) {
+    constexpr std::size_t samplesBetweenChecks = 1024;
+    if (++added_ % samplesBetweenChecks == 0) [[unlikely]] {
+      keepWithinBudget();
+    }
+    entries_[series].series.add(moment, value);
+  }
   /// Moves the samples out, and goes on with the same series, empty. Later chunks are only for `append`.
   [[nodiscard]] Recording take();
 
@@ -57,7 +62,7 @@ private:
   Series& seriesFor(const Entry& other);
   void keepWithinBudget();
 
-  std::deque<Entry> entries_;
+  std::vector<Entry> entries_;
   std::map<SeriesKey, std::string> rejections_;
   std::size_t budget_;
   std::size_t added_ = 0;

@@ -1,5 +1,8 @@
 #include "session/series.h"
 
+#include <functional>
+#include <ranges>
+
 namespace devs {
 namespace {
 
@@ -16,50 +19,38 @@ std::string_view shortened(std::string_view text) {
   return text.substr(0, size);
 }
 
-/// Of the first `count` indices, for a test that holds up to some point.
-std::size_t countWhile(std::size_t count, const auto& holds) {
-  std::size_t low = 0;
-  for (std::size_t high = count; low < high;) {
-    const std::size_t middle = (low + high) / 2;
-    if (holds(middle)) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
+/// The first index from `first` to `last` at which a test no longer holds.
+std::size_t firstFailing(std::size_t first, std::size_t last, const auto& holds) {
+  const auto indices = std::views::iota(first, last);
+  return first + static_cast<std::size_t>(std::ranges::partition_point(indices, holds) - indices.begin());
 }
 
 } // namespace
 
+void Series::addSignal(Moment moment, std::size_t size, const auto& termAt) {
+  const std::size_t detail = coefficients_.size();
+  coefficients_.add(static_cast<double>(size - 1));
+  for (std::size_t power = 1; power < size; ++power) {
+    coefficients_.add(termAt(power));
+  }
+  push(moment, Sample::Kind::Signal, termAt(0), detail);
+}
+
 [[gnu::flatten]] void Series::add(Moment moment, const Value& value) {
   if (value.isNumber()) {
     push(moment, Sample::Kind::Number, value.number());
-    return;
-  }
-  const PlainSignal signal(value);
-  if (signal.size() == 0) {
+  } else if (const PlainSignal signal(value); signal.size() > 0) {
+    addSignal(moment, signal.size(), [&](std::size_t power) { return signal[power]; });
+  } else {
     addAny(moment, value);
-    return;
   }
-  const std::size_t detail = coefficients_.size();
-  coefficients_.add(static_cast<double>(signal.size() - 1));
-  for (std::size_t power = 1; power < signal.size(); ++power) {
-    coefficients_.add(signal[power]);
-  }
-  push(moment, Sample::Kind::Signal, signal[0], detail);
 }
 
 [[gnu::noinline]] void Series::addAny(Moment moment, const Value& value) {
   if (value.isText()) {
     push(moment, Sample::Kind::Text, noLevel, textIndex(value.text()));
   } else if (const auto terms = signalCoefficients(value); !terms.empty()) {
-    const std::size_t detail = coefficients_.size();
-    coefficients_.add(static_cast<double>(terms.size() - 1));
-    for (const Value& term : terms.subspan(1)) {
-      coefficients_.add(term.number());
-    }
-    push(moment, Sample::Kind::Signal, terms.front().number(), detail);
+    addSignal(moment, terms.size(), [&](std::size_t power) { return terms[power].number(); });
   } else if (const auto level = levelOf(value)) {
     push(moment, Sample::Kind::Number, *level);
   } else if (value.isNone()) {
@@ -75,22 +66,37 @@ void Series::append(const Series& later) {
   if (later.firstExact_ > first) {
     firstExact_ = size() + later.firstExact_ - first;
   }
-  for (std::size_t index = first; index < later.size(); ++index) {
-    copySample(later, index);
-  }
+  std::vector<std::uint32_t> ownTexts(later.texts_.size());
+  std::ranges::transform(later.texts_, ownTexts.begin(), std::bind_front(&Series::textIndex, this));
+  const std::size_t firstCoefficient = later.coefficientsBefore(first);
+  const std::size_t shift = coefficients_.size() - firstCoefficient;
+  const auto asOwn = [&](Sample sample) {
+    const std::size_t detail = sample.kind == Sample::Kind::Text ? ownTexts[sample.detail] : sample.detail + shift;
+    sample.detail = static_cast<std::uint32_t>(detail);
+    return sample;
+  };
+  later.samples_.forEachBlock([&](std::span<const Sample> block) { samples_.add(block, asOwn); }, first);
+  later.coefficients_.forEachBlock([&](std::span<const double> block) { coefficients_.add(block, std::identity()); },
+                                   firstCoefficient);
+  kinds_ |= later.kinds_;
+  closeRuns();
   if (!later.example_.isNone()) {
     example_ = later.example_;
   }
 }
 
-void Series::truncate(Moment last) {
-  const std::size_t kept = countThrough(last);
-  for (std::size_t index = kept; index < size(); ++index) {
+std::size_t Series::coefficientsBefore(std::size_t index) const {
+  for (; index < size() && has(Sample::Kind::Signal); ++index) {
     if (samples_[index].kind == Sample::Kind::Signal) {
-      coefficients_.truncate(samples_[index].detail);
-      break;
+      return samples_[index].detail;
     }
   }
+  return coefficients_.size();
+}
+
+void Series::truncate(Moment last) {
+  const std::size_t kept = countThrough(last);
+  coefficients_.truncate(coefficientsBefore(kept));
   samples_.truncate(kept);
   firstExact_ = std::min(firstExact_, kept);
   std::size_t runs = kept == 0 ? 0 : kept - 1;
@@ -176,21 +182,23 @@ void Series::push(Moment moment, Sample::Kind kind, double level, std::size_t de
                       .round = moment.round,
                       .detail = static_cast<std::uint32_t>(detail),
                       .kind = kind});
-  if (size() % fanOut == 1 && keepsExtents_) {
+  if (keepsExtents_ && size() % fanOut == 1) {
     closeRuns();
   }
 }
 
 [[gnu::noinline, gnu::flatten]] void Series::closeRuns() {
   // A sample's reach is known once the next has come.
-  std::size_t complete = size() - 1;
-  for (std::size_t depth = 0; complete > 0 && complete % fanOut == 0; ++depth, complete /= fanOut) {
-    Extent run;
-    for (std::size_t index = complete - fanOut; index < complete; ++index) {
-      run.include(depth == 0 ? reach(index) : levels_[depth - 1][index]);
-    }
+  std::size_t runs = keepsExtents_ && !empty() ? (size() - 1) / fanOut : 0;
+  for (std::size_t depth = 0; runs > 0; ++depth, runs /= fanOut) {
     levels_.resize(std::max(levels_.size(), depth + 1));
-    levels_[depth].push_back(run);
+    for (std::size_t first = levels_[depth].size() * fanOut; first < runs * fanOut; first += fanOut) {
+      Extent run;
+      for (std::size_t index = first; index < first + fanOut; ++index) {
+        run.include(depth == 0 ? reach(index) : levels_[depth - 1][index]);
+      }
+      levels_[depth].push_back(run);
+    }
   }
 }
 
@@ -209,11 +217,20 @@ void Series::push(Moment moment, Sample::Kind kind, double level, std::size_t de
 std::size_t Series::bytes() const { return samples_.size() * sizeof(Sample) + coefficients_.size() * sizeof(double); }
 
 std::size_t Series::countThrough(Moment moment) const {
-  return countWhile(size(), [&](std::size_t index) { return samples_[index].moment() <= moment; });
+  return firstFailing(0, size(), [&](std::size_t index) { return samples_[index].moment() <= moment; });
+}
+
+std::size_t Series::countThroughTick(Ticks time, std::size_t atLeast) const {
+  const auto isThrough = [&](std::size_t index) { return samples_[index].time <= time; };
+  std::size_t leap = 1;
+  for (; atLeast + leap <= size() && isThrough(atLeast + leap - 1); leap *= 4) {
+    atLeast += leap;
+  }
+  return firstFailing(atLeast, std::min(atLeast + leap, size()), isThrough);
 }
 
 std::size_t Series::countThrough(double time) const {
-  return countWhile(size(), [&](std::size_t index) { return timeOf(index) <= time; });
+  return firstFailing(0, size(), [&](std::size_t index) { return timeOf(index) <= time; });
 }
 
 std::size_t Series::countBefore(double time) const {
@@ -302,6 +319,9 @@ Extent Series::extent(std::size_t first, std::size_t last) const {
     return found;
   }
   found.include(samples_[--last].level);
+  while (!keepsExtents_ && first < last) {
+    found.include(reach(first++));
+  }
   for (std::size_t depth = 0; first < last; ++depth, first /= fanOut, last /= fanOut) {
     const auto entry = [&](std::size_t index) { return depth == 0 ? reach(index) : levels_[depth - 1][index]; };
     while (first < last && first % fanOut != 0) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/block_list.h"
+#include "trace/block_list.h"
 
 #include <devs/time.h>
 #include <devs/value.h>
@@ -49,7 +49,7 @@ struct Sample {
   /// A number, or a signal's value at `time`; otherwise nan.
   double level = 0;
   std::uint32_t round = 0;
-  /// The index of a text in `Series::texts`, or where a signal's coefficients are.
+  /// The index of a text in `Series::texts`, or where a signal's coefficients are. Otherwise it means nothing.
   std::uint32_t detail : 29 = 0;
   Kind kind : 3 = Kind::Missing;
 
@@ -66,7 +66,7 @@ public:
   explicit Series(Source source = Source::State, Resolution resolution = {})
       : source_(source), resolution_(resolution) {}
 
-  /// For a series that will only be appended to another: `extent` must then not be asked of it.
+  /// For an empty series that is only to be appended to another. It grows more quickly, but `extent` takes linear time.
   void keepNoExtents() { keepsExtents_ = false; }
   /// `moment` is not before that of the last sample.
   void add(Moment moment, const Value& value);
@@ -97,6 +97,8 @@ public:
   [[nodiscard]] std::size_t countThrough(Moment moment) const;
   [[nodiscard]] std::size_t countThrough(double time) const;
   [[nodiscard]] std::size_t countBefore(double time) const;
+  /// Quick if they are not many more than `atLeast`.
+  [[nodiscard]] std::size_t countThroughTick(Ticks time, std::size_t atLeast) const;
   /// What a sample reads at a later time: a signal follows its curve, and a number holds.
   [[nodiscard]] double levelAt(std::size_t index, double time) const;
   /// A sample as a value again. A list or record is not kept, and gives no value.
@@ -107,13 +109,15 @@ public:
   [[nodiscard]] Extent extentOf(std::size_t index, double from, double to) const;
 
 private:
+  void addSignal(Moment moment, std::size_t size, const auto& termAt);
   void addAny(Moment moment, const Value& value);
   void push(Moment moment, Sample::Kind kind, double level, std::size_t detail = 0);
-  /// Adds to `levels_` the runs that the latest sample completes.
+  /// Adds to `levels_` the runs that have become whole.
   void closeRuns();
   void copySample(const Series& from, std::size_t index);
   void copySpan(const Series& from, std::size_t first, std::size_t last);
   std::uint32_t textIndex(const std::string& text);
+  [[nodiscard]] std::size_t coefficientsBefore(std::size_t index) const;
   [[nodiscard]] Extent reach(std::size_t index) const;
 
   Source source_;

@@ -22,7 +22,7 @@ void SeriesRecorder::attach(Simulator& simulator, Moment recorded) {
 
 void SeriesRecorder::detach(Simulator& simulator) { simulator.forget(static_cast<SampleSink&>(*this)); }
 
-void SeriesRecorder::onSample(std::size_t key, Moment moment, const Value& value) {
+[[gnu::flatten]] void SeriesRecorder::onSample(std::size_t key, Moment moment, const Value& value) {
   if (moment > recorded_) {
     recording_.add(key, moment, value);
   }

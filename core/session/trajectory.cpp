@@ -38,12 +38,17 @@ Trajectory pointPerSample(const Series& x, const Series& y, Moment through, std:
 
 /// Evenly spaced among the samples of the busier series.
 Trajectory thinnedPoints(const Series& x, const Series& y, Moment through, std::size_t limit) {
-  const Series& busier = exactCount(x, through) > exactCount(y, through) ? x : y;
+  const bool xIsBusier = exactCount(x, through) > exactCount(y, through);
+  const Series& busier = xIsBusier ? x : y;
   const std::size_t count = exactCount(busier, through);
   Trajectory result{.thinned = true};
+  std::size_t xCount = 0;
+  std::size_t yCount = 0;
   for (std::size_t offset = 0; offset < count; offset += count / limit + 1) {
-    const double time = busier.timeOf(busier.firstExact() + offset);
-    result.points.push_back(pointAt(x, x.countThrough(time), y, y.countThrough(time), time));
+    const std::size_t index = busier.firstExact() + offset;
+    xCount = x.countThroughTick(busier[index].time, xIsBusier ? index : xCount);
+    yCount = y.countThroughTick(busier[index].time, xIsBusier ? yCount : index);
+    result.points.push_back(pointAt(x, xCount, y, yCount, busier.timeOf(index)));
   }
   return result;
 }

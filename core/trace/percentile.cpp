@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <utility>
 
 namespace devs::trace {
 namespace {
@@ -23,21 +22,19 @@ struct Window {
 
 Window windowBetween(const Samples& samples, double low, double high) {
   Window window;
+  std::vector<double> found(std::min(samples.size(), Samples::blockSize));
   samples.forEachBlock([&](std::span<const double> block) {
-    const std::size_t before = window.within.size();
-    window.within.resize(before + block.size());
-    double* const first = window.within.data() + before;
     // With no branch, which could not be predicted.
     std::size_t below = 0;
     std::size_t within = 0;
     for (const double sample : block) {
       const auto isBelow = static_cast<std::size_t>(sample < low);
-      first[within] = sample;
+      found[within] = sample;
       below += isBelow;
       within += static_cast<std::size_t>(sample <= high) - isBelow;
     }
     window.below += below;
-    window.within.resize(before + within);
+    window.within.insert(window.within.end(), found.begin(), found.begin() + static_cast<std::ptrdiff_t>(within));
   });
   return window;
 }
@@ -50,16 +47,10 @@ Window windowAround(const Samples& samples, double share) {
   if (samples.size() < 4 * fewCount) {
     return {};
   }
-  std::vector<double> few;
-  few.reserve(fewCount);
-  std::size_t passed = 0;
-  samples.forEachBlock([&](std::span<const double> block) {
-    const auto next = [&] { return few.size() * samples.size() / fewCount; };
-    while (next() < passed + block.size()) {
-      few.push_back(block[next() - passed]);
-    }
-    passed += block.size();
-  });
+  std::vector<double> few(fewCount);
+  for (std::size_t index = 0; index < fewCount; ++index) {
+    few[index] = samples[index * samples.size() / fewCount];
+  }
   const auto ranked = [&](std::size_t rank) {
     std::ranges::nth_element(few, few.begin() + static_cast<std::ptrdiff_t>(rank));
     return few[rank];
@@ -72,20 +63,8 @@ Window windowAround(const Samples& samples, double share) {
 
 } // namespace
 
-[[gnu::noinline]] void Samples::startBlockWith(double sample) {
-  constexpr std::size_t smallest = 16;
-  constexpr std::size_t largest = 8192;
-  countBeforeLast_ += last_.size();
-  if (!last_.empty()) {
-    full_.push_back(std::exchange(last_, {}));
-  }
-  last_.resize(std::clamp(countBeforeLast_ / 2, smallest, largest));
-  last_.front() = sample;
-  used_ = 1;
-}
-
 std::optional<double> percentileOf(const Samples& samples, double percent) {
-  if (samples.size() == 0) {
+  if (samples.empty()) {
     return std::nullopt;
   }
   const double rank = percent * static_cast<double>(samples.size() - 1) / 100;

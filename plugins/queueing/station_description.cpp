@@ -56,12 +56,16 @@ std::vector<ParameterSpec> Station::parameterSpecs() {
 }
 
 void Station::showState(Block<Station>& block) {
-  const auto show = [&](const char* name, auto readSimple, auto readGeneral) {
-    block.show(name, [=](const Station& self) {
+  const auto readBy = [](auto readSimple, auto readGeneral) {
+    return [=](const Station& self) {
       const auto* simple = std::get_if<SimpleStation>(&self.kind_);
       return simple != nullptr ? Value(readSimple(*simple))
                                : asGeneral(self, [=](const auto& station) { return Value(readGeneral(station)); });
-    });
+    };
+  };
+  // For what never changes in a simple Station.
+  const auto show = [&](const char* name, auto readSimple, auto readGeneral) {
+    block.show(name, readBy(readSimple, readGeneral), &Station::generalTransitions_);
   };
   using Simple = const SimpleStation&;
   const auto zero = [](Simple /*station*/) { return 0; };
@@ -92,12 +96,10 @@ void Station::showState(Block<Station>& block) {
         }
         return Value();
       });
-  show(
-      "arrivals", [](Simple station) { return station.arrivals(); },
-      [](const auto& station) { return station.line_.discipline().arrivals(); });
-  show(
-      "departures", [](Simple station) { return station.departures(); },
-      [](const auto& station) { return station.departures_; });
+  block.show("arrivals", readBy(std::mem_fn(&SimpleStation::arrivals),
+                                [](const auto& station) { return station.line_.discipline().arrivals(); }));
+  block.show("departures",
+             readBy(std::mem_fn(&SimpleStation::departures), [](const auto& station) { return station.departures_; }));
   show("drops", zero, [](const auto& station) { return station.drops_; });
   show("reneges", zero, [](const auto& station) { return station.reneges_; });
   show("preemptions", zero, [](const auto& station) { return station.servers_.preemptions(); });

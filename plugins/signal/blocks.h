@@ -63,7 +63,7 @@ private:
 /// A block whose one output is a signal, which it also shows as the variable `value`.
 class Sender : public Timed {
 public:
-  [[nodiscard]] Value value() const { return hasSent_ ? sent_.shown() : Value(); }
+  bool showValue(Value& last) const { return hasSent_ && sent_.showIn(last); }
 
 protected:
   using Timed::Timed;
@@ -85,6 +85,7 @@ protected:
   template <std::size_t Terms = Piece::capacity> void keepValue(const Environment& environment) {
     sent_.set(environment, sent_.now<Terms>(environment));
   }
+  [[nodiscard]] bool hasSent() const { return hasSent_; }
   [[nodiscard]] bool hasSent(double level) const { return hasSent_ && sent_.polynomial() == Piece(level); }
   /// Whether it sends this result of its inputs. Until one has had a message, that is up to the plan.
   [[nodiscard]] bool maySend(const Inputs& inputs, double result) const;
@@ -104,7 +105,7 @@ template <class T> void describeSignalBlock(Block<T>& block) {
 template <class T> void describeSender(Block<T>& block) {
   describeSignalBlock(block);
   block.holdsOutputs = true;
-  block.show("value", &T::value);
+  block.show("value", &T::showValue);
 }
 
 } // namespace devs::qss

@@ -40,17 +40,24 @@ bool Curve::receive(const Environment& environment, const Bag& bag, PortIndex po
 
 [[gnu::noinline]] bool ShownCurve::repeats() const { return curve_.polynomial == before_ && !wasPadded_; }
 
-[[gnu::noinline, gnu::flatten]] Value ShownCurve::shown() const {
+Value ShownCurve::shown() const {
+  Value value;
+  showIn(value);
+  return value;
+}
+
+[[gnu::noinline]] bool ShownCurve::showIn(Value& last) const {
   const Piece& piece = curve_.polynomial;
-  if (piece.isConstant()) {
-    return toValue(PieceOf<1>(piece.c[0]));
-  }
-  if (!isPadded()) {
-    return toValue(piece);
-  }
   // Adding zero turns -0 into 0.
-  const Polynomial padded = Polynomial(piece) + Polynomial{};
-  return signalValue(std::span(padded.c).first(piece.size + 1));
+  if (piece.isConstant()) {
+    return last.update(piece.c[0] + 0.0);
+  }
+  std::array<double, Piece::capacity + 1> terms{};
+#pragma GCC unroll 5
+  for (std::size_t power = 0; power < Piece::capacity; ++power) {
+    terms[power] = piece.c[power] + 0.0;
+  }
+  return last.updateSignal(std::span(terms).first(piece.size + (isPadded() ? 1 : 0)));
 }
 
 } // namespace devs::qss

@@ -71,6 +71,8 @@ public:
   /// As it was set.
   [[nodiscard]] const Piece& polynomial() const { return curve_.polynomial; }
   [[nodiscard]] Value shown() const;
+  /// As `last.update(shown())`.
+  bool showIn(Value& last) const;
 
 private:
   /// A variable is read as a curve from its last change, so a sawtooth's next tooth must not look like the last.

@@ -35,7 +35,7 @@ public:
           realParameter(name, limit, "The state stops here, and leaves as soon as its input turns."));
       block.parameters.back().group = "Limits";
     }
-    block.show("x", [](const Integrator& self) { return self.x_.shown(); });
+    block.show("x", [](const Integrator& self, Value& last) { return self.x_.showIn(last); });
     block.show("changes", &Integrator::changes_);
   }
   static void check(const Parameters& parameters) {

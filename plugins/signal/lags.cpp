@@ -209,7 +209,7 @@ private:
       wakeAt(std::min(crossingInstant(context, slope - Polynomial{rise_}),
                       crossingInstant(context, slope + Polynomial{fall_})));
     }
-    if (value().isNone() || Piece(output) != output_.now(context)) {
+    if (!hasSent() || Piece(output) != output_.now(context)) {
       output_ = {Piece(output), context.now()};
       send(context, output, inputs_.accuracy(context, 0));
     } else {

@@ -127,8 +127,13 @@ public:
   [[nodiscard]] virtual Value read(const void* state, const Resolution& resolution) const = 0;
   /// Reads it into `last`, and returns true, unless that equals it.
   virtual bool refresh(const void* state, const Resolution& resolution, Value& last) const = 0;
-  /// Where the state keeps it, if it is a plain count. Otherwise null.
-  [[nodiscard]] virtual const std::int64_t* locate(const void* state) const = 0;
+  /// A count in the state that changes whenever the variable does.
+  struct Marker {
+    /// Null if there is none.
+    const std::int64_t* count = nullptr;
+    bool isTheVariable = false;
+  };
+  [[nodiscard]] virtual Marker markerIn(const void* state) const = 0;
 };
 
 /// The functions of one type in one simulator. Each `state` is storage that `construct` or `copy` filled.

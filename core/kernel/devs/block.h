@@ -13,29 +13,43 @@ namespace detail {
 
 template <class T, class Read> class NativeReader final : public VariableReader {
 public:
-  explicit NativeReader(Read function) : read_(std::move(function)) {}
+  NativeReader(Read function, std::int64_t T::* revision) : read_(std::move(function)), revision_(revision) {}
 
   [[nodiscard]] Value read(const void* state, [[maybe_unused]] const Resolution& resolution) const override {
-    const T& atomic = *std::launder(static_cast<const T*>(state));
     if constexpr (std::is_invocable_v<Read, const T&>) {
-      return Value(std::invoke(read_, atomic));
+      return Value(std::invoke(read_, self(state)));
+    } else if constexpr (updatesInPlace) {
+      Value value;
+      std::invoke(read_, self(state), value);
+      return value;
     } else {
-      return std::invoke(read_, atomic, resolution);
+      return std::invoke(read_, self(state), resolution);
     }
   }
-  bool refresh(const void* state, const Resolution& resolution, Value& last) const override {
-    return last.update(read(state, resolution));
-  }
-  [[nodiscard]] const std::int64_t* locate([[maybe_unused]] const void* state) const override {
-    if constexpr (std::is_same_v<Read, std::int64_t T::*>) {
-      return &(std::launder(static_cast<const T*>(state))->*read_);
+  bool refresh(const void* state, [[maybe_unused]] const Resolution& resolution, Value& last) const override {
+    if constexpr (updatesInPlace) {
+      return std::invoke(read_, self(state), last);
     } else {
-      return nullptr;
+      return last.update(read(state, resolution));
+    }
+  }
+  [[nodiscard]] Marker markerIn(const void* state) const override {
+    if constexpr (std::is_same_v<Read, std::int64_t T::*>) {
+      return {.count = &(self(state).*read_), .isTheVariable = true};
+    } else {
+      return {.count = revision_ != nullptr ? &(self(state).*revision_) : nullptr};
     }
   }
 
 private:
+  static constexpr bool updatesInPlace =
+      std::conjunction_v<std::negation<std::is_invocable<Read, const T&>>,
+                         std::negation<std::is_invocable<Read, const T&, const Resolution&>>>;
+
+  static const T& self(const void* state) { return *std::launder(static_cast<const T*>(state)); }
+
   mutable Read read_;
+  std::int64_t T::* revision_;
 };
 
 } // namespace detail
@@ -58,10 +72,12 @@ template <class T> struct Block : TypeInfo {
   Ports ports{};
   std::vector<std::shared_ptr<const VariableReader>> readers{};
 
-  /// Shows a state variable. `read` is a member, or a function of the atomic and optionally the resolution.
-  template <class Read> void show(std::string variable, Read read) {
+  /// Shows a state variable. `read` is a member, or a function of the atomic and optionally the resolution. Or it is a
+  /// function of the atomic and the last Value, which it must `update`. With a `revision`, the variable is taken to
+  /// stay as it is while that does.
+  template <class Read> void show(std::string variable, Read read, std::int64_t T::* revision = nullptr) {
     variables.push_back(std::move(variable));
-    readers.push_back(std::make_shared<detail::NativeReader<T, Read>>(std::move(read)));
+    readers.push_back(std::make_shared<detail::NativeReader<T, Read>>(std::move(read), revision));
   }
 
   /// Shows a count of ticks in the model's units of time.
@@ -75,7 +91,7 @@ namespace detail {
 
 /// A function is found by its name, so that a wrong signature is a compile error and not a silent omission, or by a
 /// call, which finds templates and overloads.
-template <class T> class NativeBehaviour final : public Behaviour {
+template <class T> class NativeBehaviour : public Behaviour {
 public:
   explicit NativeBehaviour(const Block<T>& block) : block_(block) {}
 
@@ -95,7 +111,7 @@ public:
   }
   void destroy(void* state) noexcept override { self(state).~T(); }
 
-  Ticks ta(const void* state, const Environment& environment) override {
+  Ticks ta(const void* state, const Environment& environment) final {
     if constexpr (requires { self(state).ta(environment); }) {
       return onlyTicks(self(state).ta(environment));
     } else if constexpr (requires { &T::ta; }) {
@@ -104,17 +120,17 @@ public:
       return never;
     }
   }
-  void output(const void* state, Output& output) override {
+  void output(const void* state, Output& output) final {
     if constexpr (requires { &T::output; } || requires { self(state).output(output); }) {
       self(state).output(output);
     }
   }
-  void internal(void* state, Context& context) override {
+  void internal(void* state, Context& context) final {
     if constexpr (requires { &T::internal; } || requires { self(state).internal(context); }) {
       self(state).internal(context);
     }
   }
-  void external(void* state, Context& context, Ticks elapsed, const Bag& bag) override {
+  void external(void* state, Context& context, Ticks elapsed, const Bag& bag) final {
     if constexpr (requires { &T::external; } || requires { self(state).external(context, elapsed, bag); }) {
       self(state).external(context, elapsed, bag);
     }
@@ -131,24 +147,15 @@ public:
     }
   }
   void outputThenInternal(void* state, Context& context) override {
-    if constexpr (isFlat) {
-      flatInternal(state, context);
-    } else {
-      output(state, context);
-      internal(state, context);
-    }
+    output(state, context);
+    internal(state, context);
   }
   Ticks outputThenInternalThenTa(void* state, Context& context) override {
-    if constexpr (isFlat) {
-      return flatInternal(state, context);
-    }
-    outputThenInternal(state, context);
+    output(state, context);
+    internal(state, context);
     return ta(state, context);
   }
   Ticks externalThenTa(void* state, Context& context, Ticks elapsed, const Bag& bag) override {
-    if constexpr (isFlat) {
-      return flatExternal(state, context, elapsed, bag);
-    }
     external(state, context, elapsed, bag);
     return ta(state, context);
   }
@@ -190,23 +197,26 @@ public:
   }
 
 private:
-  static constexpr bool isFlat = requires { requires T::inlinesAll; };
-  [[gnu::flatten, gnu::noinline]] Ticks flatInternal(void* state, Context& context) {
-    output(state, context);
-    internal(state, context);
-    return ta(state, context);
-  }
-  [[gnu::flatten, gnu::noinline]] Ticks flatExternal(void* state, Context& context, Ticks elapsed, const Bag& bag) {
-    external(state, context, elapsed, bag);
-    return ta(state, context);
-  }
-
   static T& self(void* state) { return *std::launder(static_cast<T*>(state)); }
   static const T& self(const void* state) { return *std::launder(static_cast<const T*>(state)); }
   /// Refuses a `ta` that returns a double, which would be cut to a count of ticks.
   static Ticks onlyTicks(std::integral auto ticks) { return ticks; }
 
   const Block<T>& block_;
+};
+
+/// For a block that `inlinesAll`.
+template <class T> class FlatBehaviour final : public NativeBehaviour<T> {
+public:
+  using NativeBehaviour<T>::NativeBehaviour;
+
+  void outputThenInternal(void* state, Context& context) override { outputThenInternalThenTa(state, context); }
+  [[gnu::flatten, gnu::noinline]] Ticks outputThenInternalThenTa(void* state, Context& context) override {
+    return NativeBehaviour<T>::outputThenInternalThenTa(state, context);
+  }
+  [[gnu::flatten]] Ticks externalThenTa(void* state, Context& context, Ticks elapsed, const Bag& bag) override {
+    return NativeBehaviour<T>::externalThenTa(state, context, elapsed, bag);
+  }
 };
 
 template <class T> class NativeType final : public AtomicType {
@@ -235,7 +245,8 @@ public:
     }
   }
   [[nodiscard]] std::unique_ptr<Behaviour> behaviour(Workspace& /*workspace*/) const override {
-    return std::make_unique<NativeBehaviour<T>>(block_);
+    constexpr bool isFlat = requires { requires T::inlinesAll; };
+    return std::make_unique<std::conditional_t<isFlat, FlatBehaviour<T>, NativeBehaviour<T>>>(block_);
   }
 
 private:

@@ -4,6 +4,7 @@
 #include <devs/pool.h>
 
 #include <bit>
+#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <optional>
@@ -128,11 +129,14 @@ public:
     }
     return updateAny(value);
   }
+  /// The same for a `signalValue`. If this is one as long, with no other owner, it is changed in place.
+  bool updateSignal(std::span<const double> coefficients);
 
 private:
   friend Value signalValue(std::span<const double> coefficients);
   friend std::span<const Value> signalCoefficients(const Value& value);
   friend class PlainSignal;
+  friend class SampleBuffer;
   template <std::size_t Count> friend class Stamp;
 
   /// The start of a block on the heap. A text follows it, or the parts of a list or a record.
@@ -292,6 +296,22 @@ public:
 private:
   std::span<const Value> terms_;
 };
+
+inline bool Value::updateSignal(std::span<const double> coefficients) {
+  const auto isOwn = [](const Value& value) { return value.data_.shared->owners.load(std::memory_order_acquire) == 1; };
+  const PlainSignal old(*this);
+  // Most changes show in the first two terms.
+  const auto differsAt = [&](std::size_t power) { return std::islessgreater(old[power], coefficients[power]); };
+  if (old.size() < 2 || old.size() != coefficients.size() || !isOwn(*this) || !isOwn(parts().front()) ||
+      !(differsAt(0) || differsAt(1))) [[unlikely]] {
+    return update(signalValue(coefficients));
+  }
+  Value* const terms = parts().front().parts().data();
+  for (std::size_t power = 0; power < coefficients.size(); ++power) {
+    terms[power].data_.real = coefficients[power];
+  }
+  return true;
+}
 
 /// The coefficients of a `signal` record; empty for any other value.
 inline std::span<const Value> signalCoefficients(const Value& value) {

@@ -44,8 +44,8 @@ Engine::Engine(NetworkPtr network, RunOptions options)
 
 Engine::Engine(const Engine& other)
     : network_(other.network_), topology_(other.topology_), options_(other.options_), arena_(topology_),
-      streams_(other.streams_), scans_(other.scans_), queue_(other.queue_),
-      imminent_(other.imminent_), settling_(other.settling_), rounding_(other.rounding_), inputs_(other.inputs_),
+      streams_(other.streams_), scans_(other.scans_), queue_(other.queue_), imminent_(other.imminent_),
+      settling_(other.settling_), rounding_(other.rounding_), inputs_(other.inputs_),
       nextInputTime_(other.nextInputTime_), lastSent_(other.lastSent_), counts_(other.counts_),
       stopped_(other.stopped_), sawFarDeadline_(other.sawFarDeadline_) {
   if (other.failed_) {

@@ -18,9 +18,9 @@ namespace devs::detail {
 
 class MemoryLimitPassed : public std::bad_alloc {};
 
-/// The inside of a Simulator. rounds.cpp has the hot loop, report.cpp all that is done for observers and taps,
-/// zero_time_loop.cpp the diagnosis of a step that does not end, memory_watch.cpp the limit on memory, and changes.cpp
-/// and changing_routes.cpp what a network needs if it can change.
+/// The inside of a Simulator. rounds.cpp has the general loop and short_cuts.cpp the quicker ones, report.cpp what is
+/// done for observers and taps, zero_time_loop.cpp the diagnosis of a step that does not end, memory_watch.cpp the
+/// limit on memory, and changes.cpp and changing_routes.cpp what a network needs if it can change.
 class Engine {
 public:
   Engine(NetworkPtr network, RunOptions options);
@@ -259,30 +259,6 @@ private:
   }
   link.next = std::exchange(receiver.chain, position);
   mail_.links[position] = link;
-}
-
-[[gnu::always_inline]] inline void Engine::sampleHandOver(const Emission& message, const Slot* due,
-                                                          std::span<const Route> routes) {
-  taps_.sampleOutput(message.output, context_.moment_, message.value);
-  if (due != nullptr && due->isTapped) {
-    sampleTapped(*due);
-  }
-  sampleReceivers(routes);
-  taps_.endRound(now());
-}
-
-[[gnu::always_inline]] inline void Engine::sampleReceivers(std::span<const Route> routes) {
-  for (const Route& route : routes) {
-    if (const Slot& receiver = arena_[route.slot]; receiver.isTapped) {
-      sampleTapped(receiver);
-    }
-  }
-}
-
-[[gnu::always_inline]] inline void Engine::sampleTapped(const Slot& slot) {
-  context_.caller_ = &slot.caller;
-  taps_.sampleTapped(slot, context_.moment_);
-  context_.caller_ = nullptr;
 }
 
 [[gnu::always_inline]] inline Engine::Scan Engine::scanDeadlines() const {

@@ -68,7 +68,7 @@ inline void Engine::sampleVariables(const Slot& slot) {
   }
 }
 
-inline void Engine::sampleMessages() {
+void Engine::sampleMessages() {
   const auto isHeard = [&](const Emission& message) {
     return message.sender == rootComponent || taps_.hears(message.output);
   };
@@ -96,17 +96,6 @@ void Engine::sampleRound() {
     sampleVariables(arena_[offset]);
   }
   reconfigured_.clear();
-}
-
-void Engine::sampleSeveral(const Slot* due) {
-  sampleMessages();
-  if (due != nullptr && due->isTapped) {
-    sampleTapped(*due);
-  }
-  for (const Emission& message : mail_.messages) {
-    sampleReceivers(topology_.routes[message.output]);
-  }
-  taps_.endRound(now());
 }
 
 void Engine::describeRound() {

@@ -1,11 +1,9 @@
-#include "engine.h"
+#include "hand_over.h"
 
 #include <algorithm>
 
 namespace devs::detail {
 namespace {
-
-constexpr std::size_t mostHandedOver = 8;
 
 /// With the start of the state behind it, which is often on the next cache line.
 void prefetch(const Slot& slot) {
@@ -110,12 +108,6 @@ void Engine::wakeSettled() {
   }
 }
 
-[[gnu::always_inline]] inline void Engine::forgetOldWaits() {
-  while (!settling_.empty() && arena_[settling_.top().second].deadline != settling_.top().first) {
-    settling_.pop();
-  }
-}
-
 [[gnu::always_inline]] inline bool Engine::beginRound(Ticks limit) {
   // Replaced deadlines stay in the queue, so a timer that is always reset would fill it.
   if (queue_.size() > mostQueued_) [[unlikely]] {
@@ -139,26 +131,6 @@ void Engine::wakeSettled() {
     active_.swap(imminent_);
   }
   return true;
-}
-
-[[gnu::always_inline]] inline void Engine::fire(Slot& slot) {
-  slot.imminent = true;
-  context_.caller_ = &slot.caller;
-  if (slot.confluence == Confluence::InternalFirst) [[likely]] {
-    slot.behaviour->outputThenInternal(slot.state(), context_);
-  } else {
-    slot.behaviour->output(slot.state(), context_);
-  }
-}
-
-/// For the only atomic that is due. Returns its `ta`, or `notAsked`.
-[[gnu::always_inline]] inline Ticks Engine::fireAlone(Slot& slot) {
-  if (!slot.finishesAsItFires) [[unlikely]] {
-    fire(slot);
-    return Behaviour::notAsked;
-  }
-  context_.caller_ = &slot.caller;
-  return slot.behaviour->outputThenInternalThenTa(slot.state(), context_);
 }
 
 [[gnu::always_inline]] inline void Engine::fire() {
@@ -271,41 +243,6 @@ inline Ticks Engine::confluent(Slot& slot, const Bag& bag) {
   return behaviour.ta(slot.state(), context_);
 }
 
-[[gnu::always_inline]] inline void Engine::schedule(Slot& slot, Ticks advance) {
-  if (advance == never) {
-    slot.deadline = never;
-    return;
-  }
-  // A sum that overflows, or an advance that is negative, gives no time after now.
-  const auto deadline = static_cast<Ticks>(static_cast<std::uint64_t>(slot.last) + static_cast<std::uint64_t>(advance));
-  if (deadline <= now().time || deadline >= tooFar) [[unlikely]] {
-    scheduleAtEdge(slot, advance);
-    return;
-  }
-  const Ticks before = std::exchange(slot.deadline, deadline);
-  if (slot.isScanned || deadline == before) [[likely]] {
-    return;
-  }
-  if (scans_) [[unlikely]] {
-    scanOrStartQueue(slot);
-  } else {
-    queue_.push({deadline, arena_.offsetOf(slot)});
-  }
-}
-
-/// For an atomic that is due at this instant, or beyond the last tick.
-[[gnu::always_inline]] inline void Engine::scheduleAtEdge(Slot& slot, Ticks advance) {
-  if (advance < 0) {
-    waitToSettle(slot, advance);
-  } else if (advance <= now().time - slot.last) [[likely]] {
-    slot.deadline = now().time;
-    imminent_.push_back(arena_.offsetOf(slot));
-  } else {
-    slot.deadline = tooFar;
-    sawFarDeadline_ = true;
-  }
-}
-
 [[gnu::noinline]] void Engine::waitToSettle(Slot& slot, Ticks advance) {
   if (!isSettled(advance)) {
     throw std::domain_error("ta is negative: " + topology_.resolution.format(advance));
@@ -319,26 +256,6 @@ inline Ticks Engine::confluent(Slot& slot, const Bag& bag) {
 void Engine::scheduleFirst(SlotOffset offset) {
   Slot& slot = arena_[offset];
   schedule(slot, slot.behaviour->ta(slot.state(), context_));
-}
-
-[[gnu::always_inline]] inline void Engine::finishInternal(Slot& slot, Ticks advance) {
-  ++counts_.internal;
-  if (advance == Behaviour::notAsked) {
-    if (slot.confluence != Confluence::InternalFirst) [[unlikely]] {
-      slot.behaviour->internal(slot.state(), context_);
-    }
-    advance = slot.behaviour->ta(slot.state(), context_);
-  }
-  slot.imminent = false;
-  slot.last = now().time;
-  schedule(slot, advance);
-}
-
-[[gnu::always_inline]] inline void Engine::runExternal(Slot& slot, const Bag& bag) {
-  ++counts_.external;
-  const Ticks advance = slot.behaviour->externalThenTa(slot.state(), context_, now().time - slot.last, bag);
-  slot.last = slot.clock == Clock::Transition ? now().time : slot.last;
-  schedule(slot, advance);
 }
 
 /// Each atomic is scheduled straight after its transition, while its slot is in the cache. No other atomic
@@ -366,88 +283,6 @@ void Engine::scheduleFirst(SlotOffset offset) {
     slot.bagSize = 0;
   }
   context_.caller_ = nullptr;
-}
-
-[[gnu::always_inline]] inline void Engine::passOn(const Emission& message, std::span<const Route> routes) {
-  Message only{0, message.value, message.sender};
-  const Bag bag({&only, 1});
-  for (const Route& route : routes) {
-    Slot& slot = arena_[route.slot];
-    context_.caller_ = &slot.caller;
-    only.port = route.port;
-    runExternal(slot, bag);
-  }
-}
-
-/// In most rounds no atomic gets two messages or is due as well, and no bags are needed. For any other this does
-/// nothing, and returns false. Either no atomic has fired, or `due` has by `fireAlone`, and has sent all that there is.
-/// The round has no input from outside.
-[[gnu::always_inline]] inline bool Engine::handOver(Slot* due, Ticks advance) {
-  if (context_.outbox_.size() != 1) [[unlikely]] {
-    return handOverSeveral(due, advance);
-  }
-  const std::span<const Route> routes = topology_.routes[context_.outbox_.front().output];
-  if (!routes.empty() && routes.front().isDirect == 0) [[unlikely]] {
-    return false;
-  }
-  const Emission message = std::move(context_.outbox_.back());
-  context_.outbox_.pop_back();
-  context_.skipped_ = 0;
-  if (due != nullptr) {
-    finishInternal(*due, advance);
-  }
-  passOn(message, routes);
-  context_.caller_ = nullptr;
-  closeRound(2);
-  if (taps_.any()) {
-    sampleHandOver(message, due, routes);
-  }
-  return true;
-}
-
-[[gnu::always_inline]] inline bool Engine::haveReceiversApart(std::span<const Emission> messages) {
-  // No bag is in use, so its place in each slot can hold a mark. One that is there by chance only costs time.
-  --lastMark_;
-  for (const Emission& message : messages) {
-    for (const Route& route : topology_.routes[message.output]) {
-      if (route.isDirect == 0 || std::exchange(arena_[route.slot].chain, lastMark_) == lastMark_) {
-        return false;
-      }
-    }
-  }
-  return true;
-}
-
-[[gnu::noinline]] bool Engine::handOverSeveral(Slot* due, Ticks advance) {
-  if (context_.outbox_.size() > mostHandedOver || !haveReceiversApart(context_.outbox_)) {
-    return false;
-  }
-  mail_.messages.clear();
-  mail_.messages.swap(context_.outbox_);
-  context_.skipped_ = 0;
-  if (due != nullptr) {
-    finishInternal(*due, advance);
-  }
-  for (const Emission& message : mail_.messages) {
-    passOn(message, topology_.routes[message.output]);
-  }
-  context_.caller_ = nullptr;
-  closeRound(mostHandedOver);
-  if (taps_.any()) {
-    sampleSeveral(due);
-  }
-  return true;
-}
-
-[[gnu::always_inline]] inline void Engine::closeRound(std::int64_t work) {
-  forgetOldWaits();
-  workUntilLook_ -= work;
-  if (workUntilLook_ < 0) [[unlikely]] {
-    watchMemory();
-  }
-  if (rounding_.anyDistorted()) [[unlikely]] {
-    judgeRounding();
-  }
 }
 
 [[gnu::always_inline]] inline void Engine::deliverInBags() {
@@ -483,14 +318,6 @@ void Engine::scheduleFirst(SlotOffset offset) {
   report();
 }
 
-inline void Engine::countEmptyRound() {
-  context_.skipped_ = 0;
-  ++context_.moment_.round;
-  if (rounding_.anyDistorted()) [[unlikely]] {
-    judgeRounding();
-  }
-}
-
 /// Counts the next round without running it, if it has only skipped messages to deliver.
 inline void Engine::passEmptyRound() {
   if (context_.skipped_ > 0 && imminent_.empty() && context_.outbox_.empty() && nextInputTime_ != now().time &&
@@ -517,47 +344,6 @@ inline void Engine::passEmptyRound() {
   const Ticks advance = due != nullptr ? fireAlone(*due) : never;
   if (!handOver(due, advance)) {
     finishInBags(due);
-  }
-}
-
-/// Runs the rounds that come next for as long as they only pass messages on. The step has no input from outside.
-[[gnu::noinline]] void Engine::runPassingRounds() {
-  while (!context_.outbox_.empty() && imminent_.empty() && now().round + 1 < firstNotedRound_) {
-    ++context_.moment_.round;
-    if (!handOver(nullptr, never)) {
-      finishInBags(nullptr);
-    }
-  }
-}
-
-/// In a small network, most steps are begun by one atomic, and then only pass messages on. This runs those that come
-/// next, up to the first that is not so. It leaves the rest of that step, and all that is rare, to the general loop.
-[[gnu::noinline]] void Engine::runLoneSteps(Ticks limit, const std::atomic<bool>& pause) {
-  limit = std::min({limit, nextInputTime_ - 1, tooFar - 1});
-  while (!stopped_ && !pause.load(std::memory_order_relaxed)) {
-    const Scan scan = scanDeadlines();
-    if (scan.earliest > limit || scan.first != scan.last) {
-      return;
-    }
-    context_.moment_ = {scan.earliest, 1};
-    ++counts_.steps;
-    Slot& due = *scan.first;
-    const Ticks advance = fireAlone(due);
-    if (!handOver(&due, advance)) {
-      finishInBags(&due);
-    }
-    if (!context_.outbox_.empty()) {
-      runPassingRounds();
-      if (!context_.outbox_.empty()) {
-        return;
-      }
-    }
-    if (!imminent_.empty() || !settling_.empty()) {
-      return;
-    }
-    if (context_.skipped_ > 0) {
-      countEmptyRound();
-    }
   }
 }
 

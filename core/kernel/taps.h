@@ -62,7 +62,9 @@ public:
   /// Only for an atomic that it `watches`.
   void sampleVariables(const Slot& slot, const Moment& moment);
   /// The same, if its slot `isTapped`.
-  [[gnu::always_inline]] void sampleTapped(const Slot& slot, const Moment& moment) { sample(byAtomic_[slot.caller.id], slot, moment); }
+  [[gnu::always_inline]] void sampleTapped(const Slot& slot, const Moment& moment) {
+    sample(byAtomic_[slot.caller.id], slot, moment);
+  }
 
 private:
   struct MessageTap : Tap {
@@ -127,7 +129,8 @@ private:
   }
 }
 
-[[gnu::always_inline]] inline void Taps::sample(std::vector<VariableTap>& taps, const Slot& slot, const Moment& moment) const {
+[[gnu::always_inline]] inline void Taps::sample(std::vector<VariableTap>& taps, const Slot& slot,
+                                                const Moment& moment) const {
   for (VariableTap& tap : taps) {
     if (tap.marker.count != nullptr) [[likely]] {
       if (*tap.marker.count == tap.lastCount) {

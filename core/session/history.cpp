@@ -91,13 +91,16 @@ void History::translateJournal(const Network& to) {
   }
 }
 
-Simulator History::restore(Moment moment, Log log) {
+Simulator History::restore(Moment moment, Log log, JournalPlace* place) {
   const NetworkPtr& built = network();
   std::unique_lock lock(mutex_);
   const auto checkpoint = checkpoints_.latest(moment);
   const auto given = static_cast<std::ptrdiff_t>(checkpoint ? checkpoint->inputs() : 0);
   const std::vector<Input> inputs(journal_.begin() + given, journal_.end());
   RunOptions options = options_;
+  if (place != nullptr) {
+    *place = {.discards = discards_, .inputs = journal_.size()};
+  }
   lock.unlock();
 
   options.log = std::move(log);
@@ -110,6 +113,18 @@ Simulator History::restore(Moment moment, Log log) {
     simulator.inject(input);
   }
   return simulator;
+}
+
+bool History::bringUpToDate(Simulator& simulator, JournalPlace& place) const {
+  const std::scoped_lock lock(mutex_);
+  if (place.discards != discards_) {
+    return false;
+  }
+  simulator.setUntil(options_.until);
+  for (; place.inputs < journal_.size(); ++place.inputs) {
+    simulator.inject(journal_[place.inputs]);
+  }
+  return true;
 }
 
 Moment History::checkpointAt(Moment moment) const {
@@ -146,6 +161,7 @@ void History::discardAfter(Moment moment) {
   // A checkpoint holds the inputs that were still to come, so an earlier one can be spoilt too.
   checkpoints_.dropBeyond(moment, std::ranges::find_if(journal_, isLater) - journal_.begin());
   std::erase_if(journal_, isLater);
+  ++discards_;
 }
 
 std::vector<Input> History::journal() const {

@@ -40,7 +40,10 @@ public:
   const NetworkPtr& network();
   /// A simulator at the latest checkpoint that is not after `moment`, or else at the start.
   /// `log` receives what it prints, from `init` on. May throw RunError.
-  Simulator restore(Moment moment, Log log = {});
+  Simulator restore(Moment moment, Log log = {}, JournalPlace* place = nullptr);
+  /// Gives a restored simulator, which has not passed the run's head, the inputs and the end time that have come since.
+  /// Returns false, and does nothing, if a future was discarded meanwhile.
+  [[nodiscard]] bool bringUpToDate(Simulator& simulator, JournalPlace& place) const;
   /// Where `restore` would be.
   [[nodiscard]] Moment checkpointAt(Moment moment) const;
   /// Raises the limit on memory of a simulator that goes over a run again, perhaps beside the one that made it.
@@ -71,6 +74,7 @@ private:
   mutable std::mutex mutex_;
   RunOptions options_;
   std::vector<Input> journal_;
+  std::size_t discards_ = 0;
   Checkpoints checkpoints_;
 };
 

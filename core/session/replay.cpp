@@ -18,7 +18,7 @@ NetworkPtr Replay::sharedNetwork() const { return history_->network(); }
 Simulator& Replay::start(Moment from, const Log& log) {
   from = std::min(from, end_);
   simulator_.reset();
-  simulator_.emplace(history_->restore(from, from == Moment{} ? log : Log{}));
+  simulator_.emplace(history_->restore(from, from == Moment{} ? log : Log{}, &place_));
   History::allowForReplay(*simulator_);
   runTo(from);
   simulator_->setLog(log);
@@ -35,6 +35,19 @@ void Replay::runTo(Moment to) {
     progress_(known ? static_cast<double>(simulator_->now().time) / static_cast<double>(last) : -1);
   }
   throwIfCancelled();
+}
+
+Replay::Bookmark Replay::suspend() {
+  return {.history = history_, .place = place_, .simulator = *std::exchange(simulator_, std::nullopt)};
+}
+
+bool Replay::resume(Bookmark& bookmark) {
+  if (bookmark.history != history_ || !history_->bringUpToDate(bookmark.simulator, bookmark.place)) {
+    return false;
+  }
+  simulator_.emplace(std::move(bookmark.simulator));
+  place_ = bookmark.place;
+  return true;
 }
 
 void Replay::throwIfCancelled() const {

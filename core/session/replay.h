@@ -23,6 +23,13 @@ constexpr Moment justBefore(Moment moment) {
   return moment.time > 0 ? endOfStep(moment.time - 1) : Moment{};
 }
 
+/// How much of a run's journal a simulator has been given.
+struct JournalPlace {
+  /// How often a future had been discarded by then.
+  std::size_t discards = 0;
+  std::size_t inputs = 0;
+};
+
 /// Thrown through a job whose task was cancelled. Let it pass.
 struct ReplayCancelled {};
 
@@ -47,6 +54,16 @@ public:
   /// Runs that simulator's rounds up to `to`, reporting progress.
   void runTo(Moment to);
   void runToEnd() { runTo(end_); }
+  /// A simulator with its observers, between two replays.
+  struct Bookmark {
+    std::shared_ptr<History> history;
+    JournalPlace place;
+    Simulator simulator;
+  };
+  /// Gives up the present simulator.
+  [[nodiscard]] Bookmark suspend();
+  /// Takes one over, in place of `start`. Returns false if it is of another run, or of a future that was discarded.
+  [[nodiscard]] bool resume(Bookmark& bookmark);
   /// `start` and `runTo` check this by themselves.
   void throwIfCancelled() const;
   /// The latest moment before `moment` from which `start` has nothing to simulate, for searching backwards.
@@ -58,6 +75,7 @@ private:
   const std::atomic<bool>& cancelled_;
   std::function<void(double)> progress_;
   std::optional<Simulator> simulator_;
+  JournalPlace place_;
 };
 
 } // namespace devs

@@ -1,6 +1,5 @@
 #include "session/series.h"
 
-#include <functional>
 #include <ranges>
 
 namespace devs {
@@ -66,18 +65,19 @@ void Series::append(const Series& later) {
   if (later.firstExact_ > first) {
     firstExact_ = size() + later.firstExact_ - first;
   }
-  std::vector<std::uint32_t> ownTexts(later.texts_.size());
-  std::ranges::transform(later.texts_, ownTexts.begin(), std::bind_front(&Series::textIndex, this));
+  const std::size_t oldSize = size();
   const std::size_t firstCoefficient = later.coefficientsBefore(first);
   const std::size_t shift = coefficients_.size() - firstCoefficient;
-  const auto asOwn = [&](Sample sample) {
-    const std::size_t detail = sample.kind == Sample::Kind::Text ? ownTexts[sample.detail] : sample.detail + shift;
-    sample.detail = static_cast<std::uint32_t>(detail);
-    return sample;
-  };
-  later.samples_.forEachBlock([&](std::span<const Sample> block) { samples_.add(block, asOwn); }, first);
-  later.coefficients_.forEachBlock([&](std::span<const double> block) { coefficients_.add(block, std::identity()); },
-                                   firstCoefficient);
+  samples_.append(later.samples_, first);
+  coefficients_.append(later.coefficients_, firstCoefficient);
+  if (later.has(Sample::Kind::Text) || later.has(Sample::Kind::Signal)) {
+    for (std::size_t index = oldSize; index < size(); ++index) {
+      Sample& sample = samples_[index];
+      const bool isText = sample.kind == Sample::Kind::Text;
+      sample.detail =
+          isText ? textIndex(later.texts_[sample.detail]) : static_cast<std::uint32_t>(sample.detail + shift);
+    }
+  }
   kinds_ |= later.kinds_;
   closeRuns();
   if (!later.example_.isNone()) {

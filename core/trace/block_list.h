@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -12,6 +13,7 @@ public:
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
   [[nodiscard]] const T& operator[](std::size_t index) const { return blocks_[index / blockSize][index % blockSize]; }
+  [[nodiscard]] T& operator[](std::size_t index) { return blocks_[index / blockSize][index % blockSize]; }
   [[nodiscard]] const T& back() const { return (*this)[size_ - 1]; }
   /// Calls `visit` with spans that hold the items from `first` on, in order.
   void forEachBlock(const auto& visit, std::size_t first = 0) const {
@@ -40,6 +42,10 @@ public:
       size_ += count;
       sources = sources.subspan(count);
     }
+  }
+  /// Adds the items of another from `first` on.
+  void append(const BlockList& other, std::size_t first) {
+    other.forEachBlock([&](std::span<const T> block) { add(block, std::identity()); }, first);
   }
   /// Keeps the first `count`, which is no more than it has.
   void truncate(std::size_t count) {

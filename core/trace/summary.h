@@ -25,6 +25,7 @@ public:
 
   explicit Summary(const Network& network, Ticks warmup = 0);
 
+  [[nodiscard]] bool empty() const { return blankRows_.empty(); }
   void attach(Simulator& simulator) { statistics_.attach(simulator); }
   /// For a run that closes at `end`: see `closingTime`.
   [[nodiscard]] std::vector<Row> rows(Ticks end) const;

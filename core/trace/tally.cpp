@@ -116,7 +116,9 @@ void Tally::add(const SampleBuffer& buffer) {
 }
 
 template <class Number> void Tally::addNumbers(std::span<const SampleBuffer::Entry> entries, Number held) {
-  const auto isNanEntry = [](const SampleBuffer::Entry& entry) { return std::isnan(std::bit_cast<Number>(entry.bits)); };
+  const auto isNanEntry = [](const SampleBuffer::Entry& entry) {
+    return std::isnan(std::bit_cast<Number>(entry.bits));
+  };
   if (!options_.spread && heldSince_ >= options_.warmup && !std::isnan(held) &&
       std::ranges::none_of(entries, isNanEntry)) {
     addPlainNumbers(entries, held);
@@ -145,7 +147,9 @@ template <class Number> void Tally::addPlainNumbers(std::span<const SampleBuffer
   if (!options_.isPort) {
     return;
   }
-  const auto numberOf = [](SampleBuffer::Entry entry) { return static_cast<double>(std::bit_cast<Number>(entry.bits)); };
+  const auto numberOf = [](SampleBuffer::Entry entry) {
+    return static_cast<double>(std::bit_cast<Number>(entry.bits));
+  };
   Sums perMessage = perMessage_;
   for (const SampleBuffer::Entry entry : entries) {
     perMessage.count(numberOf(entry));

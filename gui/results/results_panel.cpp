@@ -1,5 +1,6 @@
 #include "results/results_panel.h"
 
+#include "base/background.h"
 #include "document/saving.h"
 #include "parameters/value_text.h"
 #include "session/counterparts.h"
@@ -15,6 +16,16 @@
 #include <QToolButton>
 
 namespace devs::gui {
+namespace {
+
+constexpr auto whileRunning = "Results appear when the run pauses or ends.";
+
+/// It holds a simulator, which must not end on the window's thread.
+std::shared_ptr<RunSummary> newRunSummary() {
+  return {new RunSummary, [](RunSummary* summary) { startDetached([summary] { delete summary; }); }};
+}
+
+} // namespace
 
 ResultsPanel::ResultsPanel(RunController& run, Dialogs& dialogs)
     : run_(run), dialogs_(dialogs), status_(new QLabel), filter_(new QLineEdit), warmup_(new QLineEdit),
@@ -54,7 +65,7 @@ ResultsPanel::ResultsPanel(RunController& run, Dialogs& dialogs)
   connect(&run, &RunController::stateChanged, this, &ResultsPanel::follow);
   connect(&run, &RunController::futureDiscarded, this, [this] { forget({}); });
   connect(&run.kept(), &KeptRuns::changed, this, [this] {
-    forget({});
+    clear({});
     follow();
   });
   connect(warmup_, &QLineEdit::textChanged, this, &ResultsPanel::follow);
@@ -101,12 +112,17 @@ void ResultsPanel::follow() {
     showWarmup(warmup ? warmup : modelWarmup_);
   }
   try {
-    if (const Span wanted = wantedSpan(); wanted != span_) {
-      forget("Measuring…");
-      if (isVisible()) {
-        measure(wanted);
-        measureKeptRuns(wanted);
-      }
+    const Span wanted = wantedSpan();
+    if (wanted == span_) {
+      return;
+    }
+    clear(wanted.isRunning ? whileRunning : "Measuring…");
+    if (taskSpan_ && !taskSpan_->leadsTo(wanted)) {
+      task_.reset();
+      taskSpan_.reset();
+    }
+    if (!taskSpan_ && isVisible() && (followsRun_ || !wanted.isRunning)) {
+      measure(wanted);
     }
   } catch (const std::invalid_argument& reason) {
     forget(reason.what());
@@ -115,38 +131,62 @@ void ResultsPanel::follow() {
 
 ResultsPanel::Span ResultsPanel::wantedSpan() const {
   const Frame& frame = run_.frame();
-  if (run_.state() == RunState::Running) {
-    throw std::invalid_argument("Results appear when the run pauses or ends.");
-  }
+  const bool isRunning = run_.state() == RunState::Running;
   if (!frame.network || run_.outdated()) {
-    throw std::invalid_argument("Run the model to see results.");
+    throw std::invalid_argument(isRunning ? whileRunning : "Run the model to see results.");
   }
   return {.network = frame.network,
           .warmup = frame.network->resolution().ticks(typedWarmup().value_or(0)),
           .cursor = frame.cursor,
           .complete = frame.complete && frame.cursor == frame.head,
-          .until = frame.until};
+          .until = frame.until,
+          .isRunning = isRunning};
 }
 
 void ResultsPanel::measure(const Span& span) {
   span_ = span;
-  const auto job = [span](Replay& replay) {
-    trace::Summary summary(replay.network(), span.warmup);
-    Simulator& simulator = replay.start();
-    summary.attach(simulator);
-    replay.runTo(span.cursor);
-    const Ticks end = span.complete ? trace::closingTime(simulator) : span.cursor.time;
-    return std::pair(summary.rows(end), end);
+  taskSpan_ = span;
+  const auto job = [span, summary = summary_ ? std::exchange(summary_, nullptr) : newRunSummary()](Replay& replay) {
+    summary->measure(replay, span.warmup, span.cursor);
+    Measured measured{summary->isWorthKeeping() ? summary : nullptr};
+    if (!span.isRunning) {
+      measured.end = span.complete ? summary->closingTime() : span.cursor.time;
+      measured.rows = summary->rows(measured.end);
+    }
+    return measured;
   };
-  task_ = run_.replay(job, [this](auto result) {
-    std::tie(rows_, end_) = std::move(result);
+  task_ = run_.replay(job, std::bind_front(&ResultsPanel::finish, this));
+  connect(task_.get(), &ReplayTask::failed, this, [this](const QString& message) {
+    followsRun_ = false;
+    taskSpan_.reset();
+    if (span_ && !span_->isRunning) {
+      status_->setText(message);
+    } else {
+      QMetaObject::invokeMethod(this, &ResultsPanel::follow, Qt::QueuedConnection);
+    }
+  });
+  connect(task_.get(), &ReplayTask::progressed, this, [this](double fraction) {
+    if (run_.state() != RunState::Running) {
+      status_->setText(fraction < 0 ? "Measuring…" : QString("Measuring… %1%").arg(qRound(100 * fraction)));
+    }
+  });
+  if (!span.isRunning) {
+    measureKeptRuns(span);
+  }
+}
+
+void ResultsPanel::finish(Measured measured) {
+  summary_ = std::move(measured.summary);
+  followsRun_ = summary_ != nullptr;
+  taskSpan_.reset();
+  if (!span_) {
+    follow();
+  } else if (!span_->isRunning) {
+    rows_ = std::move(measured.rows);
+    end_ = measured.end;
     export_->setEnabled(!rows_.empty());
     showRows();
-  });
-  connect(task_.get(), &ReplayTask::failed, status_, &QLabel::setText);
-  connect(task_.get(), &ReplayTask::progressed, this, [this](double fraction) {
-    status_->setText(fraction < 0 ? "Measuring…" : QString("Measuring… %1%").arg(qRound(100 * fraction)));
-  });
+  }
 }
 
 /// Beside a whole run stands the whole of each, and beside a part the same part.
@@ -159,9 +199,8 @@ void ResultsPanel::measureKeptRuns(const Span& span) {
     const Ticks end = span.complete ? kept->end : std::min(kept->end, inOwnTicks(span.cursor.time));
     const auto job = [end, warmup = inOwnTicks(span.warmup), now = span.network,
                       title = kept->title()](Replay& replay) {
-      trace::Summary summary(replay.network(), warmup);
-      summary.attach(replay.start());
-      replay.runTo(endOfStep(end));
+      RunSummary summary;
+      summary.measure(replay, warmup, endOfStep(end));
       ResultsView::Column column{.title = title, .end = replay.network().resolution().format(end)};
       const Counterparts counterparts(replay.network(), *now);
       for (const trace::Summary::Row& row : summary.rows(end)) {
@@ -183,9 +222,16 @@ void ResultsPanel::measureKeptRuns(const Span& span) {
 }
 
 void ResultsPanel::forget(const QString& status) {
+  task_.reset();
+  taskSpan_.reset();
+  summary_.reset();
+  followsRun_ = true;
+  clear(status);
+}
+
+void ResultsPanel::clear(const QString& status) {
   keptTasks_.clear();
   keptColumns_.clear();
-  task_.reset();
   span_.reset();
   end_.reset();
   rows_.clear();

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "results/results_view.h"
+#include "session/run_summary.h"
 #include "simulation/replay_task.h"
-#include "trace/summary.h"
 
 #include <QWidget>
 
@@ -14,8 +14,8 @@ namespace devs::gui {
 class Dialogs;
 class RunController;
 
-/// The blocks' measures, from the warm-up to the run's cursor. They come from a replay, made only while the panel
-/// is in sight and the run is at rest, so they cost a run nothing.
+/// The blocks' measures, from the warm-up to the run's cursor. They come from a replay, which follows the run while the
+/// panel is in sight, and are shown when that is at rest.
 class ResultsPanel : public QWidget {
   Q_OBJECT
 
@@ -43,8 +43,20 @@ private:
     /// The run ends at the cursor, so its last levels hold up to `until`.
     bool complete;
     Ticks until;
+    bool isRunning;
 
+    [[nodiscard]] bool leadsTo(const Span& later) const {
+      return network == later.network && warmup == later.warmup && cursor <= later.cursor;
+    }
     bool operator==(const Span&) const = default;
+  };
+
+  /// What a job hands back.
+  struct Measured {
+    /// Null if it is not worth keeping.
+    std::shared_ptr<RunSummary> summary;
+    std::vector<trace::Summary::Row> rows{};
+    Ticks end = 0;
   };
 
   void follow();
@@ -55,7 +67,10 @@ private:
   /// Throws std::invalid_argument with the reason why there can be no results now.
   [[nodiscard]] Span wantedSpan() const;
   void measure(const Span& span);
+  void finish(Measured measured);
   void measureKeptRuns(const Span& span);
+  /// The first leaves what has been measured, for later results to go on from.
+  void clear(const QString& status);
   void forget(const QString& status);
   void showRows();
   void exportRows();
@@ -75,6 +90,11 @@ private:
   std::optional<Ticks> end_;
   std::vector<trace::Summary::Row> rows_;
   std::unique_ptr<ReplayTask> task_;
+  /// What that measures, while it is at work.
+  std::optional<Span> taskSpan_;
+  /// As the last task left it.
+  std::shared_ptr<RunSummary> summary_;
+  bool followsRun_ = true;
   std::vector<ResultsView::Column> keptColumns_;
   std::vector<std::unique_ptr<ReplayTask>> keptTasks_;
 };

@@ -47,6 +47,19 @@ class CommandLineTest : public QObject {
   QByteArray table(const QStringList& options) { return run(QStringList{"--table", "-"} + options).out; }
 
 private Q_SLOTS:
+  void loadsNoLibraryFromTheCurrentFolder() {
+    const QTemporaryDir folder;
+    for (const char* library : {"libstdc++.so.6", "libQt6Core.so.6", "libpugixml.so.1"}) {
+      writeFile(folder.filePath(library), "no library");
+    }
+    QProcess devs;
+    devs.setWorkingDirectory(folder.path());
+    devs.start(buildPath("bin/devs"), {"list"});
+    QVERIFY(devs.waitForFinished());
+    QCOMPARE(devs.readAllStandardError(), "");
+    QVERIFY(devs.readAllStandardOutput().contains("fmi."));
+  }
+
   void initTestCase() { writeFile(model_, clockModel); }
 
   void wrongCallsExitWith2() {

@@ -83,6 +83,22 @@ private Q_SLOTS:
     }
   }
 
+  void noOtherOwnerSeesASignalUpdated() {
+    const auto signal = [](double level) { return signalValue(std::array{level, 1.0}); };
+    Value shown;
+    QVERIFY(shown.updateSignal(std::array{1.0, 1.0}));
+    const Value record = shown;
+    QVERIFY(shown.updateSignal(std::array{2.0, 1.0}));
+    const Value list = *shown.find("signal");
+    QVERIFY(shown.updateSignal(std::array{3.0, 1.0}));
+    QVERIFY(shown.updateSignal(std::array{4.0, 1.0}));
+    QVERIFY(!shown.updateSignal(std::array{4.0, 1.0}));
+    QVERIFY(record == signal(1) && list == Value::list({2, 1}) && shown == signal(4));
+    QVERIFY(shown.updateSignal(std::array{4.0, 1.0, 0.0}));
+    QVERIFY(shown.updateSignal(std::array{4.0, 1.0, 5.0}));
+    QCOMPARE(toJson(shown), R"({"signal":[4,1,5]})");
+  }
+
   void largeTimesConvertAsTheirDecimalsDo() {
     std::mt19937_64 random(1);
     for (const double tick : {1.0, 1e-3, 1e-9, 1e-15}) {

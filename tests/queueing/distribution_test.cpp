@@ -5,6 +5,8 @@
 
 #include <QTest>
 
+#include <boost/random/exponential_distribution.hpp>
+
 #include <cmath>
 #include <numbers>
 
@@ -64,6 +66,15 @@ private Q_SLOTS:
     QCOMPARE_LT(std::abs(sum / draws - mean), 4 * std::sqrt(variance / draws));
     QCOMPARE_LT(std::abs(squares / draws / variance - 1), 0.025);
     QTEST(first.join(' '), "first");
+  }
+
+  void exponentialDrawsAreBoostsOwn() {
+    const Distribution distribution = make("exponential", "8");
+    Random ours;
+    Random theirs;
+    for (int count = 0; count < 20'000; ++count) {
+      QVERIFY(distribution.draw(ours).number() == 8 * boost::random::exponential_distribution<>()(theirs));
+    }
   }
 
   void degenerateArgumentsGiveConstants() {

@@ -86,6 +86,29 @@ private Q_SLOTS:
     QVERIFY(!shown.panel.exportAction().isEnabled());
   }
 
+  void aRunThatIsFollowedAndSteppedEndsAsTheCommandLineDoes() {
+    const QTemporaryDir folder;
+    Measured shown;
+    shown.run.reset();
+    shown.file = test::sourcePath("resources/examples/mmc.devs.json");
+    shown.run.setPace({.kind = Pace::Kind::SecondsPerUnit, .rate = 1e-3});
+    shown.run.run();
+    QTRY_VERIFY_WITH_TIMEOUT(shown.run.frame().counts.steps > 200, patience);
+    QCOMPARE(shown.status(), "Results appear when the run pauses or ends.");
+    shown.run.pause();
+    for (int step = 0; step < 5; ++step) {
+      shown.run.step();
+    }
+    QTRY_VERIFY_WITH_TIMEOUT(shown.panel.exportAction().isEnabled(), patience);
+    shown.run.setPace({});
+    shown.run.run();
+    QTRY_COMPARE_WITH_TIMEOUT(shown.status(), "From time 0 to 100000", patience);
+    shown.dialogs.path = folder.filePath("window.csv");
+    shown.panel.exportAction().trigger();
+    QCOMPARE(test::runDevs({"run", shown.file, "--results", folder.filePath("command.csv")}).status, 0);
+    QCOMPARE(test::readFile(shown.dialogs.path), test::readFile(folder.filePath("command.csv")));
+  }
+
   void leavesOutTheWarmUp() {
     Measured shown;
     shown.type("resultsWarmup", "97,5");

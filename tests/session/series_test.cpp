@@ -151,6 +151,37 @@ private Q_SLOTS:
     QCOMPARE(window.find(keyA()), nullptr);
   }
 
+  void overlappingChunksOfAnyKindJoinToTheWhole() {
+    std::mt19937 random(3);
+    std::vector<std::pair<Moment, Value>> samples;
+    Series whole(Series::Source::State, wholeTicks());
+    for (Ticks time = 0; samples.size() < 20'000; time += static_cast<Ticks>(random() % 2)) {
+      const auto level = static_cast<double>(random() % 1000);
+      const std::array<Value, 5> values{level, curve({level, 1}), curve({level, 2, -3}), toText(level / 8), Value()};
+      samples.emplace_back(Moment{time, static_cast<std::uint32_t>(samples.size())}, values.at(random() % 5));
+      whole.add(samples.back().first, samples.back().second);
+    }
+    Series joined(Series::Source::State, wholeTicks());
+    while (joined.size() < samples.size()) {
+      const std::size_t first = joined.size() - std::min<std::size_t>(joined.size(), random() % 3000);
+      const std::size_t last = std::min<std::size_t>(samples.size(), joined.size() + 1 + random() % 3000);
+      Series chunk(Series::Source::State, wholeTicks());
+      chunk.keepNoExtents();
+      for (std::size_t index = first; index < last; ++index) {
+        chunk.add(samples[index].first, samples[index].second);
+      }
+      joined.append(chunk);
+      QCOMPARE(joined.size(), last);
+      QCOMPARE(chunk.extent(0, chunk.size()).high, whole.extent(first, last).high);
+      QCOMPARE(joined.extent(first / 2, last).low, whole.extent(first / 2, last).low);
+    }
+    for (std::size_t index = 0; index < samples.size(); ++index) {
+      QVERIFY(joined[index].moment() == samples[index].first && joined.value(index) == samples[index].second);
+      const Ticks time = samples[index].first.time;
+      QCOMPARE(joined.countThroughTick(time, random() % (index + 2)), whole.countThrough(static_cast<double>(time)));
+    }
+  }
+
   void historyGoesBeforeWhatCameLive() {
     Recording window = recordingOf(3, 5);
     window.adopt(recordingOf(0, 3));

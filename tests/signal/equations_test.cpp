@@ -135,6 +135,24 @@ private Q_SLOTS:
     QVERIFY(passes > 3);
   }
 
+  void aCopyMadeAmongSeparateStepsGoesOnAlike() {
+    const Recorder whole = runParts({clockRamp, typed(Pendulums(1).text(), {"push<t"})}, 4);
+    for (const double time : {0.37, 1.9, 3.2}) {
+      Recorder begun = runParts({clockRamp, typed(Pendulums(1).text(), {"push<t"})}, time);
+      Simulator copy = begun.simulator;
+      // The original runs first, so that anything that the two wrongly shared has moved on.
+      for (Simulator* simulator : {&begun.simulator, &copy}) {
+        simulator->setUntil(Resolution().ticks(4));
+        simulator->run();
+        QVERIFY(simulator->counts() == whole.simulator.counts());
+        const ComponentId block = *simulator->network().find("/e");
+        for (const char* name : {"f", "a0", "a20", "lead"}) {
+          QVERIFY(simulator->variable(block, simulator->variableIndex(block, name)) == whole.variable("/e", name));
+        }
+      }
+    }
+  }
+
   void aGainKeepsItsQuantumAmongManySlowStates_data() {
     QTest::addColumn<QString>("text");
     for (const char* text : {"y = 1e4 * x", "y' = 1e4 * x'; y(0) = 1e4", "u' = 100 * x'; u(0) = 100; y = 100 * u",

@@ -1,6 +1,6 @@
 // Prints the figures of a run in the real window, with the canvas, the log and two plots open.
-// Exits with 1 if a target is missed. An argument such as 0.1 shortens every run to that fraction. A second one, such as
-// QSS2 or M/M/1, picks the real models whose names start with it, and leaves out all else.
+// Exits with 1 if a target is missed. An argument such as 0.1 shortens every run to that fraction. A second one, such
+// as QSS2 or M/M/1, picks the real models whose names start with it, and leaves out all else.
 
 #include "debugger/log_panel.h"
 #include "document/document.h"
@@ -12,6 +12,7 @@
 #include <QApplication>
 #include <QDockWidget>
 #include <QEventLoop>
+#include <QLabel>
 #include <QUndoStack>
 
 #include <QElapsedTimer>
@@ -121,10 +122,19 @@ void printPeakMemory() {
   expect(mebibytes > 0 && mebibytes < 1024, "1 GiB");
 }
 
+/// Returns at once if the panel is not in sight.
+void waitForResults(WindowFixture& window) {
+  const auto* status = window.find<QLabel>("resultsStatus");
+  while (status->isVisible() && status->text().startsWith("Measuring")) {
+    idle(1);
+  }
+}
+
 /// The median of several pairs of runs, as the machine's speed may change between any two.
 void measureThroughput(WindowFixture& window, const char* name, std::size_t pairs = 1) {
   const model::Runnable runnable = model::buildModel(window.document().model(), *window.document().library());
   std::vector<double> shares;
+  std::vector<double> sharesWithResults;
   double transitions = 0;
   double leastTime = std::numeric_limits<double>::infinity();
   while (shares.size() < pairs) {
@@ -133,6 +143,7 @@ void measureThroughput(WindowFixture& window, const char* name, std::size_t pair
     idle(500);
     const double bareTime = millisecondsOf([&] { bare.run(); });
     const double windowTime = millisecondsOfMove(window.run(), &RunController::run);
+    sharesWithResults.push_back(100 * bareTime / (windowTime + millisecondsOf([&] { waitForResults(window); })));
     if (window.run().frame().counts != bare.counts()) {
       throw std::runtime_error("The window's run differs from the bare one");
     }
@@ -141,8 +152,11 @@ void measureThroughput(WindowFixture& window, const char* name, std::size_t pair
     leastTime = std::min(leastTime, windowTime);
   }
   std::ranges::sort(shares);
-  std::printf("%s, %.1f million transitions\n  %.1f million a second in the window, %.0f%% of a bare run (%.0f to %.0f)\n",
-              name, transitions / 1e6, transitions / leastTime / 1e3, shares[pairs / 2], shares.front(), shares.back());
+  std::printf(
+      "%s, %.1f million transitions\n  %.1f million a second in the window, %.0f%% of a bare run (%.0f to %.0f)\n",
+      name, transitions / 1e6, transitions / leastTime / 1e3, shares[pairs / 2], shares.front(), shares.back());
+  std::ranges::sort(sharesWithResults);
+  std::printf("  %.0f%% with the wait for any results\n", sharesWithResults[pairs / 2]);
   expect(shares[pairs / 2] >= 50, "half the throughput");
 }
 
@@ -195,6 +209,7 @@ void measureRealModels(WindowFixture& window, double scale, std::string_view sta
                                       {"M/M/1", "mmc", 4e6, {{"arrival_mean", 1 / 0.9}, {"service_mean", 1}}}};
   auto* results = window.find<QDockWidget>("resultsDock");
   results->show();
+  results->raise();
   for (const RealModel& real : models) {
     if (std::string_view(real.name).starts_with(startOfName)) {
       measureExample(window, real, scale);

@@ -34,6 +34,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
 # Otherwise CMake pads the path with empty entries, which load libraries from the current folder.
 set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+# Libraries that are not the system's own, such as a private Qt, must still be found.
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Sets `result` to the C++ sources and headers of the current folder.

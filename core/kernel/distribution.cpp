@@ -126,7 +126,7 @@ Draw triangularLaw(const FamilyArguments& given) {
   return mean * laws::exponential_distribution<>()(random);
 }
 
-/// The same draw. Boost's first try holds 98 times in 100, and is far quicker outside of its loop.
+/// The same draw, as a test checks. Boost's first try holds 98 times in 100, and is far quicker outside of its loop.
 Value drawExponentialQuickly(Random& random, double mean) {
   const auto& edges = laws::detail::exponential_table<double>::table_x;
   Random trial = random;

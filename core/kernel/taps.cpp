@@ -44,6 +44,7 @@ void Taps::addForMembers(Tap tap, ComponentId atomic, int index) {
 
 void Taps::startFor(VariableTap tap, const Slot& member, ComponentId asked, Moment moment) {
   tap.key = asked == member.caller.id ? tap.key : member.caller.id;
+  tap.buffer = &closedBuffer_;
   tap.last = read(tap, member);
   tap.sink->onSample(tap.key, moment, tap.last);
   byMember_[member.caller.id].push_back(std::move(tap));

@@ -169,6 +169,11 @@ std::vector<Input> History::journal() const {
   return journal_;
 }
 
+std::size_t History::memoryLimit() const {
+  const std::scoped_lock lock(mutex_);
+  return options_.memoryLimit;
+}
+
 void History::setUntil(Ticks until) {
   const std::scoped_lock lock(mutex_);
   options_.until = until;

@@ -57,6 +57,8 @@ public:
   /// Forgets the inputs and checkpoints after `moment`.
   void discardAfter(Moment moment);
   [[nodiscard]] std::vector<Input> journal() const;
+  /// Only once the model is built.
+  [[nodiscard]] std::size_t memoryLimit() const;
   void setUntil(Ticks until);
 
 private:

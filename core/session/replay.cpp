@@ -41,7 +41,7 @@ Replay::Bookmark Replay::suspend() {
   return {.history = history_, .place = place_, .simulator = *std::exchange(simulator_, std::nullopt)};
 }
 
-bool Replay::resume(Bookmark& bookmark) {
+bool Replay::resume(Bookmark bookmark) {
   if (bookmark.history != history_ || !history_->bringUpToDate(bookmark.simulator, bookmark.place)) {
     return false;
   }

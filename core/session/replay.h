@@ -63,7 +63,7 @@ public:
   /// Gives up the present simulator.
   [[nodiscard]] Bookmark suspend();
   /// Takes one over, in place of `start`. Returns false if it is of another run, or of a future that was discarded.
-  [[nodiscard]] bool resume(Bookmark& bookmark);
+  [[nodiscard]] bool resume(Bookmark bookmark);
   /// `start` and `runTo` check this by themselves.
   void throwIfCancelled() const;
   /// The latest moment before `moment` from which `start` has nothing to simulate, for searching backwards.

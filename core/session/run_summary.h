@@ -13,8 +13,8 @@ public:
   /// When the measures close, if the run ends where they have got to.
   [[nodiscard]] Ticks closingTime() const;
   [[nodiscard]] std::vector<trace::Summary::Row> rows(Ticks end) const { return summary_->rows(end); }
-  /// Whether there is anything to go on with, and the run has plenty of memory to spare for that.
-  [[nodiscard]] bool isWorthKeeping() const;
+  /// Whether the network has no measures.
+  [[nodiscard]] bool isEmpty() const { return summary_->empty(); }
 
 private:
   Ticks warmup_ = 0;

@@ -1,5 +1,6 @@
 #include "session/series.h"
 
+#include <bit>
 #include <ranges>
 
 namespace devs {
@@ -64,21 +65,22 @@ void Series::append(const Series& later) {
   const std::size_t first = empty() ? 0 : later.countThrough(samples_.back().moment());
   if (later.firstExact_ > first) {
     firstExact_ = size() + later.firstExact_ - first;
+    grain_ = std::max(grain_, later.grain_);
   }
   const std::size_t oldSize = size();
   const std::size_t firstCoefficient = later.coefficientsBefore(first);
   const std::size_t shift = coefficients_.size() - firstCoefficient;
   samples_.append(later.samples_, first);
   coefficients_.append(later.coefficients_, firstCoefficient);
-  if (later.has(Sample::Kind::Text) || later.has(Sample::Kind::Signal)) {
-    for (std::size_t index = oldSize; index < size(); ++index) {
-      Sample& sample = samples_[index];
-      const bool isText = sample.kind == Sample::Kind::Text;
-      sample.detail =
-          isText ? textIndex(later.texts_[sample.detail]) : static_cast<std::uint32_t>(sample.detail + shift);
+  for (std::size_t index = oldSize; index < size(); ++index) {
+    Sample& sample = samples_[index];
+    kinds_ |= 1U << static_cast<unsigned>(sample.kind);
+    if (sample.kind == Sample::Kind::Signal) {
+      sample.detail = static_cast<std::uint32_t>(sample.detail + shift);
+    } else if (sample.kind == Sample::Kind::Text) {
+      sample.detail = textIndex(later.texts_[sample.detail]);
     }
   }
-  kinds_ |= later.kinds_;
   closeRuns();
   if (!later.example_.isNone()) {
     example_ = later.example_;
@@ -114,7 +116,11 @@ void Series::coarsen(std::size_t spans) {
   coarse.texts_ = texts_;
   coarse.textIndices_ = textIndices_;
   coarse.example_ = example_;
-  const Ticks width = later(samples_.back().time / static_cast<Ticks>(std::max<std::size_t>(spans, 1)), 1);
+  constexpr std::uint64_t widest = std::uint64_t{1} << 62;
+  const auto length = static_cast<std::uint64_t>(samples_.back().time - samples_[0].time);
+  const std::uint64_t narrowest = length / std::max<std::size_t>(spans, 1) + 1;
+  const auto width = static_cast<Ticks>(std::bit_ceil(std::min(narrowest, widest)));
+  coarse.grain_ = std::max(grain_, width);
   std::size_t first = 0;
   Ticks limit = later(samples_[0].time / width * width, width);
   for (std::size_t index = 0; index < size(); ++index) {

@@ -49,7 +49,7 @@ struct Sample {
   /// A number, or a signal's value at `time`; otherwise nan.
   double level = 0;
   std::uint32_t round = 0;
-  /// The index of a text in `Series::texts`, or where a signal's coefficients are. Otherwise it means nothing.
+  /// The index of a text in `Series::texts`, or where a signal's coefficients are.
   std::uint32_t detail : 29 = 0;
   Kind kind : 3 = Kind::Missing;
 
@@ -74,7 +74,8 @@ public:
   void append(const Series& later);
   /// Forgets what came after `last`.
   void truncate(Moment last);
-  /// Cuts the time recorded into `spans` equal parts, and keeps of each its first, least, greatest and last value.
+  /// Cuts the time recorded into about `spans` equal parts, and keeps of each its first, least, greatest and last
+  /// value.
   void coarsen(std::size_t spans);
 
   [[nodiscard]] Source source() const { return source_; }
@@ -86,6 +87,8 @@ public:
   [[nodiscard]] std::size_t bytes() const;
   /// Samples before this index were coarsened; from it on, none is left out.
   [[nodiscard]] std::size_t firstExact() const { return firstExact_; }
+  /// A power of two. At the tick before any multiple of it, what the series reads is exact, however it was coarsened.
+  [[nodiscard]] Ticks grain() const { return grain_; }
   /// Whether a sample of that kind was ever added.
   [[nodiscard]] bool has(Sample::Kind kind) const { return ((kinds_ >> static_cast<unsigned>(kind)) & 1U) != 0; }
   /// In order of first appearance.
@@ -131,6 +134,7 @@ private:
   std::map<std::string, std::uint32_t, std::less<>> textIndices_;
   Value example_;
   std::size_t firstExact_ = 0;
+  Ticks grain_ = 1;
   unsigned kinds_ = 0;
   bool keepsExtents_ = true;
 };

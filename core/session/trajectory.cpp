@@ -38,17 +38,36 @@ Trajectory pointPerSample(const Series& x, const Series& y, Moment through, std:
 
 /// Evenly spaced among the samples of the busier series.
 Trajectory thinnedPoints(const Series& x, const Series& y, Moment through, std::size_t limit) {
-  const bool xIsBusier = exactCount(x, through) > exactCount(y, through);
+  const bool xIsBusier = x.countThrough(through) > y.countThrough(through);
   const Series& busier = xIsBusier ? x : y;
-  const std::size_t count = exactCount(busier, through);
+  const std::size_t count = busier.countThrough(through);
   Trajectory result{.thinned = true};
   std::size_t xCount = 0;
   std::size_t yCount = 0;
-  for (std::size_t offset = 0; offset < count; offset += count / limit + 1) {
-    const std::size_t index = busier.firstExact() + offset;
+  for (std::size_t index = 0; index < count; index += count / limit + 1) {
     xCount = x.countThroughTick(busier[index].time, xIsBusier ? index : xCount);
     yCount = y.countThroughTick(busier[index].time, xIsBusier ? yCount : index);
     result.points.push_back(pointAt(x, xCount, y, yCount, busier.timeOf(index)));
+  }
+  return result;
+}
+
+/// Evenly spaced in time, at ticks where both series are exact.
+Trajectory coarsePoints(const Series& x, const Series& y, Moment through, std::size_t limit) {
+  const Ticks grain = std::max(x.grain(), y.grain());
+  const Ticks grains = std::min(through.time, std::max(x[x.size() - 1].time, y[y.size() - 1].time)) / grain;
+  const Ticks stride = grains / static_cast<Ticks>(limit) + 1;
+  Trajectory result{.thinned = true};
+  std::size_t xCount = 0;
+  std::size_t yCount = 0;
+  for (Ticks point = 1; point <= grains / stride; ++point) {
+    const Ticks tick = point * stride * grain - 1;
+    xCount = x.countThroughTick(tick, xCount);
+    yCount = y.countThroughTick(tick, yCount);
+    if (xCount > 0 && yCount > 0) {
+      const double time = x.resolution().units(tick);
+      result.points.push_back(pointOrGap(x.levelAt(xCount - 1, time), y.levelAt(yCount - 1, time)));
+    }
   }
   return result;
 }
@@ -59,7 +78,10 @@ Trajectory trajectory(const Series& x, const Series& y, Moment through, bool hel
   if (!held) {
     return pointPerSample(x, y, through, limit);
   }
-  const std::size_t changes = exactCount(x, through) + exactCount(y, through);
+  if (x.firstExact() + y.firstExact() > 0 && !x.empty() && !y.empty()) {
+    return coarsePoints(x, y, through, limit);
+  }
+  const std::size_t changes = x.countThrough(through) + y.countThrough(through);
   if (changes > limit) {
     return thinnedPoints(x, y, through, limit);
   }
@@ -67,8 +89,8 @@ Trajectory trajectory(const Series& x, const Series& y, Moment through, bool hel
   const std::size_t parts = curved ? limit / 10 / (changes + 1) + 1 : 1;
   const std::size_t xEnd = x.countThrough(through);
   const std::size_t yEnd = y.countThrough(through);
-  std::size_t xCount = x.firstExact();
-  std::size_t yCount = y.firstExact();
+  std::size_t xCount = 0;
+  std::size_t yCount = 0;
   const auto nextChange = [&] {
     return std::min(xCount < xEnd ? x[xCount].time : never, yCount < yEnd ? y[yCount].time : never);
   };

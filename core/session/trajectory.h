@@ -11,8 +11,8 @@ struct Trajectory {
   bool thinned = false;
 };
 
-/// A point for each instant at which either series changes, from where both are exact up to `through`, and more
-/// along signals. If `held` is false, a point for each sample of `y` instead. There are at most about `limit`.
+/// A point for each instant up to `through` at which either series changes, and more along signals. If `held` is false,
+/// a point for each sample of `y` instead, from where both are exact. There are at most about `limit`.
 Trajectory trajectory(const Series& x, const Series& y, Moment through, bool held, std::size_t limit = 20'000);
 
 } // namespace devs

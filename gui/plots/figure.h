@@ -49,6 +49,8 @@ struct Trace {
   model::LineStyle line = model::LineStyle::Solid;
   /// Of the previous run.
   bool faint = false;
+  /// Of a kept run, and so drawn behind the present one.
+  bool kept = false;
 };
 
 /// A strip under the numbers, for what has no height.

@@ -73,7 +73,12 @@ Figure figureWithLegend(std::span<const Plotted> plotted, LegendEntry::Sign sign
 }
 
 Trace traceOf(const Plotted& one, Trace::Style style, std::vector<Vertex> points = {}) {
-  return {.style = style, .colour = one.colour, .points = std::move(points), .line = one.line, .faint = one.isFaint()};
+  return {.style = style,
+          .colour = one.colour,
+          .points = std::move(points),
+          .line = one.line,
+          .faint = one.isFaint(),
+          .kept = one.kept.has_value()};
 }
 
 /// The series of a histogram, each with its share in each bin.
@@ -317,7 +322,9 @@ Figure xyFigure(std::span<const Plotted> plotted, Moment through) {
   }
   fitAxis(figure.x, figure.traces, &Vertex::x);
   fitAxis(figure.y, figure.traces, &Vertex::y);
-  noteExactPart(figure, plotted);
+  if (!std::ranges::all_of(plotted.subspan(1), &Plotted::held)) {
+    noteExactPart(figure, plotted);
+  }
   if (!first.rejection.isEmpty()) {
     figure.note = first.rejection;
   }

@@ -228,7 +228,7 @@ void addBarChart(QCustomPlot& plot, const Trace& trace, const Figure& figure, co
 
 /// The stems that end beyond the axis, as lines with no disc.
 Trace stemsBeyond(const Trace& stems, const Range& range) {
-  Trace lines{.style = Trace::Style::Path, .colour = stems.colour, .faint = stems.faint};
+  Trace lines{.style = Trace::Style::Path, .colour = stems.colour, .faint = stems.faint, .kept = stems.kept};
   for (const auto& [x, y] : stems.points) {
     if (y < range.from || y > range.to) {
       lines.points.insert(lines.points.end(), {{x, 0}, {x, y}, {x, std::numeric_limits<double>::quiet_NaN()}});
@@ -300,6 +300,7 @@ void addTraces(QCustomPlot& plot, const Figure& figure, Scheme scheme) {
       traces.push_back(std::move(lines));
     }
   }
+  std::ranges::stable_partition(traces, &Trace::kept);
   std::ranges::stable_partition(traces, &Trace::faint);
   for (Trace& trace : traces) {
     if (trace.style == Trace::Style::Stems && (figure.y.range.from > 0 || figure.y.range.to < 0)) {

@@ -1,6 +1,5 @@
 #include "results/results_panel.h"
 
-#include "base/background.h"
 #include "document/saving.h"
 #include "parameters/value_text.h"
 #include "session/counterparts.h"
@@ -20,11 +19,6 @@ namespace {
 
 constexpr auto whileRunning = "Results appear when the run pauses or ends.";
 
-/// It holds a simulator, which must not end on the window's thread.
-std::shared_ptr<RunSummary> newRunSummary() {
-  return {new RunSummary, [](RunSummary* summary) { startDetached([summary] { delete summary; }); }};
-}
-
 } // namespace
 
 ResultsPanel::ResultsPanel(RunController& run, Dialogs& dialogs)
@@ -33,6 +27,7 @@ ResultsPanel::ResultsPanel(RunController& run, Dialogs& dialogs)
   status_->setObjectName("resultsStatus");
   status_->setProperty("tone", "muted");
   status_->setTextFormat(Qt::PlainText);
+  status_->setWordWrap(true);
   status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   filter_->setObjectName("resultsFilter");
   filter_->setPlaceholderText("Filter");
@@ -67,6 +62,16 @@ ResultsPanel::ResultsPanel(RunController& run, Dialogs& dialogs)
   connect(&run.kept(), &KeptRuns::changed, this, [this] {
     clear({});
     follow();
+  });
+  connect(&measurer_, &Measurer::measured, this, [this](const Measurer::Results& results) {
+    rows_ = results.rows;
+    end_ = results.end;
+    export_->setEnabled(!rows_.empty());
+    showRows();
+  });
+  connect(&measurer_, &Measurer::failed, status_, &QLabel::setText);
+  connect(&measurer_, &Measurer::progressed, this, [this](double fraction) {
+    status_->setText(fraction < 0 ? "Measuring…" : QString("Measuring… %1%").arg(qRound(100 * fraction)));
   });
   connect(warmup_, &QLineEdit::textChanged, this, &ResultsPanel::follow);
   connect(warmup_, &QLineEdit::editingFinished, this, &ResultsPanel::commitWarmup);
@@ -117,12 +122,14 @@ void ResultsPanel::follow() {
       return;
     }
     clear(wanted.isRunning ? whileRunning : "Measuring…");
-    if (taskSpan_ && !taskSpan_->leadsTo(wanted)) {
-      task_.reset();
-      taskSpan_.reset();
+    if (!isVisible()) {
+      measurer_.forget();
+      return;
     }
-    if (!taskSpan_ && isVisible() && (followsRun_ || !wanted.isRunning)) {
-      measure(wanted);
+    span_ = wanted;
+    measurer_.want(wanted);
+    if (!wanted.isRunning) {
+      measureKeptRuns(wanted);
     }
   } catch (const std::invalid_argument& reason) {
     forget(reason.what());
@@ -141,52 +148,6 @@ ResultsPanel::Span ResultsPanel::wantedSpan() const {
           .complete = frame.complete && frame.cursor == frame.head,
           .until = frame.until,
           .isRunning = isRunning};
-}
-
-void ResultsPanel::measure(const Span& span) {
-  span_ = span;
-  taskSpan_ = span;
-  const auto job = [span, summary = summary_ ? std::exchange(summary_, nullptr) : newRunSummary()](Replay& replay) {
-    summary->measure(replay, span.warmup, span.cursor);
-    Measured measured{summary->isWorthKeeping() ? summary : nullptr};
-    if (!span.isRunning) {
-      measured.end = span.complete ? summary->closingTime() : span.cursor.time;
-      measured.rows = summary->rows(measured.end);
-    }
-    return measured;
-  };
-  task_ = run_.replay(job, std::bind_front(&ResultsPanel::finish, this));
-  connect(task_.get(), &ReplayTask::failed, this, [this](const QString& message) {
-    followsRun_ = false;
-    taskSpan_.reset();
-    if (span_ && !span_->isRunning) {
-      status_->setText(message);
-    } else {
-      QMetaObject::invokeMethod(this, &ResultsPanel::follow, Qt::QueuedConnection);
-    }
-  });
-  connect(task_.get(), &ReplayTask::progressed, this, [this](double fraction) {
-    if (run_.state() != RunState::Running) {
-      status_->setText(fraction < 0 ? "Measuring…" : QString("Measuring… %1%").arg(qRound(100 * fraction)));
-    }
-  });
-  if (!span.isRunning) {
-    measureKeptRuns(span);
-  }
-}
-
-void ResultsPanel::finish(Measured measured) {
-  summary_ = std::move(measured.summary);
-  followsRun_ = summary_ != nullptr;
-  taskSpan_.reset();
-  if (!span_) {
-    follow();
-  } else if (!span_->isRunning) {
-    rows_ = std::move(measured.rows);
-    end_ = measured.end;
-    export_->setEnabled(!rows_.empty());
-    showRows();
-  }
 }
 
 /// Beside a whole run stands the whole of each, and beside a part the same part.
@@ -222,10 +183,7 @@ void ResultsPanel::measureKeptRuns(const Span& span) {
 }
 
 void ResultsPanel::forget(const QString& status) {
-  task_.reset();
-  taskSpan_.reset();
-  summary_.reset();
-  followsRun_ = true;
+  measurer_.forget();
   clear(status);
 }
 
@@ -255,7 +213,7 @@ void ResultsPanel::showRows() {
     QString others;
     for (const ResultsView::Column& kept : keptColumns_) {
       if (const QString end = QString::fromStdString(kept.end); !end.isEmpty() && end != formatTime(*end_)) {
-        others += ", but “" + kept.title + "” to " + end;
+        others += (others.isEmpty() ? ", but “" : " and “") + kept.title + "” to " + end;
       }
     }
     QString span = "From time " + formatTime(span_->warmup) + " to " + formatTime(*end_);

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "results/measurer.h"
 #include "results/results_view.h"
-#include "session/run_summary.h"
-#include "simulation/replay_task.h"
 
 #include <QWidget>
 
@@ -14,8 +13,7 @@ namespace devs::gui {
 class Dialogs;
 class RunController;
 
-/// The blocks' measures, from the warm-up to the run's cursor. They come from a replay, which follows the run while the
-/// panel is in sight, and are shown when that is at rest.
+/// The blocks' measures, from the warm-up to the run's cursor. They are shown when the run is at rest.
 class ResultsPanel : public QWidget {
   Q_OBJECT
 
@@ -26,6 +24,8 @@ public:
   [[nodiscard]] QAction& exportAction() { return *export_; }
   /// The model's. A run that was opened from an experiment shows that one's instead.
   void setWarmup(std::optional<double> warmup);
+  /// In sight, it measures while the model runs. Behind another tab it waits, and closed it does nothing.
+  void setInSight(bool inSight) { measurer_.setFollowing(inSight); }
 
 Q_SIGNALS:
   void warmupEdited(std::optional<double> warmup);
@@ -35,29 +35,7 @@ protected:
   void showEvent(QShowEvent* event) override;
 
 private:
-  /// What the results are for.
-  struct Span {
-    NetworkPtr network;
-    Ticks warmup;
-    Moment cursor;
-    /// The run ends at the cursor, so its last levels hold up to `until`.
-    bool complete;
-    Ticks until;
-    bool isRunning;
-
-    [[nodiscard]] bool leadsTo(const Span& later) const {
-      return network == later.network && warmup == later.warmup && cursor <= later.cursor;
-    }
-    bool operator==(const Span&) const = default;
-  };
-
-  /// What a job hands back.
-  struct Measured {
-    /// Null if it is not worth keeping.
-    std::shared_ptr<RunSummary> summary;
-    std::vector<trace::Summary::Row> rows{};
-    Ticks end = 0;
-  };
+  using Span = Measurer::Span;
 
   void follow();
   void showWarmup(std::optional<double> warmup);
@@ -66,8 +44,6 @@ private:
   void commitWarmup();
   /// Throws std::invalid_argument with the reason why there can be no results now.
   [[nodiscard]] Span wantedSpan() const;
-  void measure(const Span& span);
-  void finish(Measured measured);
   void measureKeptRuns(const Span& span);
   /// The first leaves what has been measured, for later results to go on from.
   void clear(const QString& status);
@@ -89,12 +65,7 @@ private:
   /// When the statistics closed. Empty until they are measured.
   std::optional<Ticks> end_;
   std::vector<trace::Summary::Row> rows_;
-  std::unique_ptr<ReplayTask> task_;
-  /// What that measures, while it is at work.
-  std::optional<Span> taskSpan_;
-  /// As the last task left it.
-  std::shared_ptr<RunSummary> summary_;
-  bool followsRun_ = true;
+  Measurer measurer_{run_};
   std::vector<ResultsView::Column> keptColumns_;
   std::vector<std::unique_ptr<ReplayTask>> keptTasks_;
 };

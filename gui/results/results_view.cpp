@@ -94,8 +94,8 @@ bool ResultsView::setRows(std::span<const trace::Summary::Row> rows, const Netwo
     if (line.path.contains(filter, Qt::CaseInsensitive) || line.label.contains(filter, Qt::CaseInsensitive)) {
       for (const Column& column : kept) {
         const auto found = column.values.find({row->path(network), row->label});
-        line.kept << (found != column.values.end() && found->second ? roundedResult(*found->second)
-                                                                    : QStringLiteral("–"));
+        const QString blank = column.end.empty() ? QStringLiteral("…") : QStringLiteral("–");
+        line.kept << (found != column.values.end() && found->second ? roundedResult(*found->second) : blank);
       }
       lines_.push_back(std::move(line));
     }

@@ -19,7 +19,7 @@ public:
   /// A kept run's results, by the path that each block has now, and the label.
   struct Column {
     QString title;
-    /// The time up to which it was measured.
+    /// The time up to which it was measured. Empty until it has been.
     std::string end{};
     std::map<std::pair<std::string, std::string>, std::optional<double>> values{};
   };

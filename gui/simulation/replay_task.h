@@ -22,7 +22,7 @@ public:
 Q_SIGNALS:
   /// From 0 to 1, or negative if the end is unknown.
   void progressed(double fraction);
-  /// The job threw an exception.
+  /// The job threw an exception. A slot may destroy the task.
   void failed(const QString& message);
 
 private:

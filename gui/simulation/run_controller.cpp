@@ -398,6 +398,7 @@ RunState RunController::state() const {
 
 const Frame& RunController::frame() const { return private_->frame; }
 
+std::size_t RunController::memoryLimit() const { return private_->history ? private_->history->memoryLimit() : 0; }
 const Recording& RunController::series() const { return private_->series; }
 
 const std::vector<Input>& RunController::journal() const { return private_->journal; }

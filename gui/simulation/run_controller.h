@@ -83,6 +83,8 @@ public:
   [[nodiscard]] const Frame& frame() const;
   /// Up to date when `frameReady`, `seriesFilled` or `cleared` is emitted.
   [[nodiscard]] const Recording& series() const;
+  /// The bytes that the process may hold before the run fails. 0 if there is no run.
+  [[nodiscard]] std::size_t memoryLimit() const;
   /// What the user injected, in order.
   [[nodiscard]] const std::vector<Input>& journal() const;
 

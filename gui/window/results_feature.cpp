@@ -4,13 +4,15 @@
 #include "window/features.h"
 #include "window/workbench.h"
 
+#include <QDockWidget>
 #include <QMenu>
 
 namespace devs::gui {
 
 void addResults(Workbench& workbench) {
   auto* panel = new ResultsPanel(workbench.run(), workbench.dialogs());
-  workbench.addDock("resultsDock", "Results", panel, DockPlace::Results);
+  QDockWidget* dock = workbench.addDock("resultsDock", "Results", panel, DockPlace::Results);
+  QObject::connect(dock, &QDockWidget::visibilityChanged, panel, &ResultsPanel::setInSight);
   workbench.menu(Menu::Export).addAction(&panel->exportAction());
   QObject::connect(panel, &ResultsPanel::componentChosen, &workbench.focus(), &Focus::revealPath);
   Document& document = workbench.document();

@@ -5,6 +5,8 @@
 #include "results/results_view.h"
 #include "simulation/run_controller.h"
 
+#include <devs/memory.h>
+
 #include <QAction>
 #include <QLabel>
 #include <QLineEdit>
@@ -42,10 +44,11 @@ struct Measured {
   Measured() {
     run.setSource([this] {
       return RunSource{std::make_shared<const model::Model>(model::readModel(test::readFile(file).toStdString())),
-                       std::make_shared<const Library>(test::builtPlugins())};
+                       std::make_shared<const Library>(test::builtPlugins()), limits};
     });
     panel.resize(1200, 300);
     panel.show();
+    panel.setInSight(true);
     run.run();
   }
   /// As the window does, so that a field finishes its edit while the panel is whole.
@@ -61,6 +64,7 @@ struct Measured {
   }
 
   QString file = test::sourcePath("resources/examples/gpt.devs.json");
+  script::Limits limits;
   ExportDialogs dialogs;
   RunController run;
   ResultsPanel panel{run, dialogs};
@@ -107,6 +111,40 @@ private Q_SLOTS:
     shown.panel.exportAction().trigger();
     QCOMPARE(test::runDevs({"run", shown.file, "--results", folder.filePath("command.csv")}).status, 0);
     QCOMPARE(test::readFile(shown.dialogs.path), test::readFile(folder.filePath("command.csv")));
+  }
+
+  void aRunIsFollowedOnlyIfAskedAndWithMemoryToSpare_data() {
+    QTest::addColumn<bool>("asked");
+    QTest::addColumn<bool>("isRoomy");
+    QTest::newRow("both") << true << true;
+    QTest::newRow("not asked") << false << true;
+    QTest::newRow("tight") << true << false;
+  }
+  void aRunIsFollowedOnlyIfAskedAndWithMemoryToSpare() {
+    QFETCH(bool, asked);
+    QFETCH(bool, isRoomy);
+    Measured shown;
+    shown.run.reset();
+    shown.limits.processBytes = (isRoomy ? 100 : 3) * memoryInUse();
+    shown.run.run();
+    QTRY_COMPARE_WITH_TIMEOUT(shown.status(), "From time 0 to 100", patience);
+    Measurer measurer(shown.run);
+    measurer.setFollowing(asked);
+    Measurer::Span span{.network = shown.run.frame().network,
+                        .warmup = 0,
+                        .cursor = shown.run.frame().cursor,
+                        .complete = true,
+                        .until = shown.run.frame().until,
+                        .isRunning = true};
+    measurer.want(span);
+    QCOMPARE(measurer.hasBegun(), asked && isRoomy);
+
+    Measurer::Results results;
+    connect(&measurer, &Measurer::measured, this, [&](const Measurer::Results& taken) { results = taken; });
+    span.isRunning = false;
+    measurer.want(span);
+    QTRY_COMPARE_WITH_TIMEOUT(results.end, Resolution().ticks(100), patience);
+    QCOMPARE(std::ranges::find(results.rows, "utilisation", &trace::Summary::Row::label)->value.value_or(0), 0.7);
   }
 
   void leavesOutTheWarmUp() {

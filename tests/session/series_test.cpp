@@ -234,6 +234,33 @@ private Q_SLOTS:
     QVERIFY(trajectory(x, y, {.time = 5}, true, 3).thinned);
   }
 
+  void aCoarsenedOrbitIsWholeAndExact() {
+    Recording window(100'000);
+    Recording worker(30'000);
+    const SeriesKey keyB{.address = "/b.n"};
+    worker.track(keyA(), Series::Source::State, wholeTicks());
+    worker.track(keyB, Series::Source::State, wholeTicks());
+    const auto heightAt = [](Ticks time) { return static_cast<double>(time / 7 * 7919 % 1000); };
+    for (Ticks time = 0; time < 200'000; ++time) {
+      if (time % 3 == 0) {
+        worker.add(0, {.time = time, .round = 1}, curve({static_cast<double>(time), 1}));
+      }
+      if (time % 7 == 0) {
+        worker.add(1, {.time = time, .round = 1}, heightAt(time));
+      }
+      if (time % 20'000 == 19'999) {
+        window.append(worker.take());
+      }
+    }
+    QVERIFY(window.find(keyA())->firstExact() > 0 && window.find(keyB)->firstExact() > 0);
+    const std::vector<Vertex> points =
+        trajectory(*window.find(keyA()), *window.find(keyB), {.time = 150'000}, true).points;
+    QVERIFY(points.size() > 10 && points.front().x < 15'000 && points.back().x > 135'000 && points.back().x <= 150'000);
+    for (const Vertex& point : points) {
+      QCOMPARE(point.y, heightAt(static_cast<Ticks>(point.x)));
+    }
+  }
+
   void messagesOfOneRoundPairUp() {
     Series x(Series::Source::Port);
     Series y(Series::Source::Port);

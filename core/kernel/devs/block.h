@@ -42,9 +42,11 @@ public:
   }
 
 private:
+  /// Asked in this order, as a generic function need not compile with the later arguments.
   static constexpr bool updatesInPlace =
       std::conjunction_v<std::negation<std::is_invocable<Read, const T&>>,
-                         std::negation<std::is_invocable<Read, const T&, const Resolution&>>>;
+                         std::negation<std::is_invocable<Read, const T&, const Resolution&>>,
+                         std::is_invocable_r<bool, Read, const T&, Value&>>;
 
   static const T& self(const void* state) { return *std::launder(static_cast<const T*>(state)); }
 
@@ -72,9 +74,9 @@ template <class T> struct Block : TypeInfo {
   Ports ports{};
   std::vector<std::shared_ptr<const VariableReader>> readers{};
 
-  /// Shows a state variable. `read` is a member, or a function of the atomic and optionally the resolution. Or it is a
-  /// function of the atomic and the last Value, which it must `update`. With a `revision`, the variable is taken to
-  /// stay as it is while that does.
+  /// Shows a state variable. `read` is a member, or a function of the atomic and optionally the resolution. Or it takes
+  /// the atomic and the last Value, and returns what `update` of that does. A `revision` saves reading the variable
+  /// after each transition: it must change whenever the variable may, also in `setParameter`.
   template <class Read> void show(std::string variable, Read read, std::int64_t T::* revision = nullptr) {
     variables.push_back(std::move(variable));
     readers.push_back(std::make_shared<detail::NativeReader<T, Read>>(std::move(read), revision));

@@ -51,7 +51,8 @@ public:
   virtual ~SampleSink() = default;
   /// `key` is what the port or variable was asked for with. `value` is no value if it is not set.
   virtual void onSample(std::size_t key, Moment moment, const Value& value) = 0;
-  /// If it gives one, samples that this takes may go there instead. The sink must then read it before any later sample.
+  /// If it gives one, the samples that this takes may go there instead, for as long as the sink is sampling. The sink
+  /// must then read it before any later sample.
   virtual SampleBuffer* bufferFor(std::size_t /*key*/) { return nullptr; }
 };
 

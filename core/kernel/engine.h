@@ -124,6 +124,8 @@ private:
   void passOn(const Emission& message, std::span<const Route> routes);
   bool handOver(Slot* due, Ticks advance);
   bool haveReceiversApart(std::span<const Emission> messages);
+  /// For any number of messages. The second is the first, out of line.
+  bool handOverEach(Slot* due, Ticks advance);
   bool handOverSeveral(Slot* due, Ticks advance);
   /// `work` is roughly how many transitions it had.
   void closeRound(std::int64_t work);

@@ -17,7 +17,7 @@ namespace devs::detail {
   return true;
 }
 
-[[gnu::noinline]] bool Engine::handOverSeveral(Slot* due, Ticks advance) {
+[[gnu::always_inline]] inline bool Engine::handOverEach(Slot* due, Ticks advance) {
   if (context_.outbox_.size() > mostHandedOver || !haveReceiversApart(context_.outbox_)) {
     return false;
   }
@@ -38,7 +38,9 @@ namespace devs::detail {
   return true;
 }
 
-void Engine::sampleSeveral(const Slot* due) {
+[[gnu::noinline]] bool Engine::handOverSeveral(Slot* due, Ticks advance) { return handOverEach(due, advance); }
+
+[[gnu::noinline]] void Engine::sampleSeveral(const Slot* due) {
   sampleMessages();
   if (due != nullptr && due->isTapped) {
     sampleTapped(*due);
@@ -53,7 +55,7 @@ void Engine::sampleSeveral(const Slot* due) {
 [[gnu::noinline]] void Engine::runPassingRounds() {
   while (!context_.outbox_.empty() && imminent_.empty() && now().round + 1 < firstNotedRound_) {
     ++context_.moment_.round;
-    if (!handOver(nullptr, never)) {
+    if (!(context_.outbox_.size() == 1 ? handOver(nullptr, never) : handOverEach(nullptr, never))) {
       finishInBags(nullptr);
     }
   }

@@ -100,6 +100,7 @@ void SpeedControl::expectFirstRun() { isFirstRun_ = true; }
 void SpeedControl::run() {
   if (nextNotch_.isActive()) {
     showNotch(fullSpeedNotch);
+    Q_EMIT skippedSlowStart();
     return; // Asking it to run as well could take it past a breakpoint that it has just met.
   }
   const bool startsSlowly =

@@ -47,6 +47,7 @@ public:
 Q_SIGNALS:
   void changed();
   void startedSlowly();
+  void skippedSlowStart();
 
 private:
   /// Without making it the user's choice.

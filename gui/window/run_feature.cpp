@@ -155,6 +155,7 @@ void addRunCommands(Workbench& workbench) {
     workbench.statusBar().showMessage(SpeedControl::tr("A first run starts slowly. Press F5 again for full speed"),
                                       8000);
   });
+  QObject::connect(speed, &SpeedControl::skippedSlowStart, &workbench.statusBar(), &QStatusBar::clearMessage);
   addMoves(workbench, speed);
   addSpeedCommands(workbench, speed);
   addCaptioned(workbench.toolBar(), RunController::tr("Time"), new TimeSlider(run));

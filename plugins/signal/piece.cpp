@@ -14,10 +14,11 @@ double quadraticRise(double c0, double c1, double c2) {
   return c1 > 0 ? -2 * c0 / (c1 + root) : (root - c1) / (2 * c2);
 }
 
-/// Within a few percent, for a positive number: a third of its exponent, and of its other bits with that.
+/// Within 3.2%, for a positive number: a third of its exponent, and of its other bits with that.
 double roughCubeRoot(double number) {
-  constexpr auto one = std::bit_cast<std::uint64_t>(1.0);
-  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(std::abs(number)) / 3 + one / 3 * 2);
+  // With two thirds of the bits of 1, it would always be too large.
+  constexpr std::uint64_t offset = std::bit_cast<std::uint64_t>(0.975) / 3 * 2;
+  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(std::abs(number)) / 3 + offset);
 }
 
 /// Halley's method, kept inside a stretch in which the cubic is monotonic and passes `level` towards `side`.
@@ -82,17 +83,17 @@ double cubicRoot(const PieceOf<4>& cubic, double level, double side, double low,
 constexpr double smallestCube = 1e-100;
 constexpr double largestCube = 1e100;
 
-/// Solves s³ + slope·s = rise to ten digits, from a root that is right to one.
+/// Solves s³ + slope·s = rise to five digits or more, from a root that is right to one. It errs low.
 [[gnu::always_inline]] inline double cubeRootFrom(double root, double slope, double rise) {
-  // Each of Halley's steps triples the digits.
-#pragma GCC unroll 2
-  for (int step = 0; step < 2; ++step) {
-    const double square = root * root;
-    const double excess = (square + slope) * root - rise;
-    const double steepness = 3 * square + slope;
-    root -= excess * steepness / (steepness * steepness - 3 * root * excess);
-  }
-  return root;
+  constexpr double shade = 1 - 1e-5;
+  // One step of Householder's method of the fourth order, as each division is a long wait.
+  const double square = root * root;
+  const double excess = (square + slope) * root - rise;
+  const double steepness = 3 * square + slope;
+  const double steepnessSquared = steepness * steepness;
+  const double bend = 3 * root * excess;
+  return shade * root -
+         excess * (steepnessSquared - bend) / (steepness * (steepnessSquared - 2 * bend) + excess * excess);
 }
 
 } // namespace
@@ -122,20 +123,21 @@ double quadraticTimeBetween(const PieceOf<3>& curve, double below, double above)
   // With such a slope it swings back by less than this share of the way to the level.
   constexpr double mostSwing = 0.02;
   const auto& c = cubic.c;
-  // With s = τ + shift, it meets the level where s³ + slope·s = rise.
-  const double scale = 1 / c[3];
-  const double shift = c[2] * (1.0 / 3) * scale;
-  const double slope = (c[1] - c[2] * shift) * scale;
-  const double middle = cubic.at(-shift);
-  const double rise = std::max((above - middle) * scale, (below - middle) * scale);
-  const double fall = std::min((above - middle) * scale, (below - middle) * scale);
+  // With s = |c3|·τ + shift, it meets the level where s³ + slope·s = rise. That needs no division before the root.
+  const double side = std::copysign(1.0, c[3]);
+  const double shift = side * c[2] * (1.0 / 3);
+  const double slope = c[3] * c[1] - 3 * shift * shift;
+  const double weight = side * c[3] * c[3];
+  const double offset = shift * (slope + shift * shift);
+  const double rise = std::max((above - c[0]) * weight, (below - c[0]) * weight) + offset;
+  const double fall = std::min((above - c[0]) * weight, (below - c[0]) * weight) + offset;
   const double root = roughCubeRoot(rise);
   const bool isNearlyPure = rise > smallestCube && rise < largestCube && fall < -mostSwing * rise &&
                             std::abs(slope) < mostSlope * root * root && std::abs(shift) < 2 * root;
   if (!isNearlyPure) [[unlikely]] {
     return anyCubicTimeBetween(cubic, below, above);
   }
-  const double time = cubeRootFrom(root, slope, rise) - shift;
+  const double time = (cubeRootFrom(root, slope, rise) - shift) * (1 / std::abs(c[3]));
   return time > 0 ? time : anyCubicTimeBetween(cubic, below, above);
 }
 

@@ -114,7 +114,7 @@ template <std::size_t Terms>
   });
 }
 
-/// For a positive number. It is right to ten digits, and far quicker than the library's.
+/// For a positive number. It is right to five digits, never too large, and far quicker than the library's.
 double cubeRoot(double number);
 
 // `timeBetween` for each degree, where the curve starts inside the band.
@@ -122,7 +122,8 @@ double quadraticTimeBetween(const PieceOf<3>& curve, double below, double above)
 double cubicTimeBetween(const PieceOf<4>& curve, double below, double above);
 double timeBetweenByRoots(Piece curve, double below, double above);
 
-/// How long a curve that starts between `below` and `above` stays there. Touching either is not leaving.
+/// How long a curve that starts between `below` and `above` stays there. Touching either is not leaving. For a
+/// cubic it may be short by a few parts in 100,000 of a whole step.
 template <std::size_t Terms> double timeBetween(const PieceOf<Terms>& curve, double below, double above) {
   if (curve.c[0] <= below || curve.c[0] >= above) {
     return 0;

@@ -108,6 +108,12 @@ void Engine::wakeSettled() {
   }
 }
 
+[[gnu::noinline]] void Engine::forgetOldWaits() {
+  while (!settling_.empty() && arena_[settling_.top().second].deadline != settling_.top().first) {
+    settling_.pop();
+  }
+}
+
 [[gnu::always_inline]] inline bool Engine::beginRound(Ticks limit) {
   // Replaced deadlines stay in the queue, so a timer that is always reset would fill it.
   if (queue_.size() > mostQueued_) [[unlikely]] {

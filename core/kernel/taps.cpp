@@ -76,6 +76,12 @@ void Taps::adopt(const SampleSink& owner, std::unique_ptr<SampleRelay> relay) {
   relays_.emplace_back(&owner, std::move(relay));
 }
 
+[[gnu::noinline]] void Taps::passRelaysOn(Moment moment) const {
+  for (const auto& [owner, relay] : relays_) {
+    relay->passOn(moment);
+  }
+}
+
 void Taps::remove(const SampleSink& sink) {
   const auto isOwned = [&](const auto& entry) { return entry.first == &sink; };
   std::vector<const SampleSink*> sinks{&sink};

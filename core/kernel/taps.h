@@ -40,8 +40,8 @@ public:
   void adopt(const SampleSink& owner, std::unique_ptr<SampleRelay> relay);
   void remove(const SampleSink& sink);
   void endRound(Moment moment) const {
-    for (const auto& [owner, relay] : relays_) {
-      relay->passOn(moment);
+    if (!relays_.empty()) [[unlikely]] {
+      passRelaysOn(moment);
     }
   }
 
@@ -82,6 +82,7 @@ private:
   };
 
   void enrol(Tap& tap);
+  void passRelaysOn(Moment moment) const;
   [[nodiscard]] Value read(const VariableTap& tap, const Slot& slot) const;
   void startFor(VariableTap tap, const Slot& member, ComponentId asked, Moment moment);
   static void sample(const std::vector<MessageTap>& taps, const Moment& moment, const Value& message);

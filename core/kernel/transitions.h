@@ -81,14 +81,10 @@ namespace devs::detail {
   schedule(slot, advance);
 }
 
-[[gnu::always_inline]] inline void Engine::forgetOldWaits() {
-  while (!settling_.empty() && arena_[settling_.top().second].deadline != settling_.top().first) {
-    settling_.pop();
-  }
-}
-
 [[gnu::always_inline]] inline void Engine::closeRound(std::int64_t work) {
-  forgetOldWaits();
+  if (!settling_.empty()) [[unlikely]] {
+    forgetOldWaits();
+  }
   workUntilLook_ -= work;
   if (workUntilLook_ < 0) [[unlikely]] {
     watchMemory();

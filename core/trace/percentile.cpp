@@ -27,6 +27,7 @@ Window windowBetween(const Samples& samples, double low, double high) {
     // With no branch, which could not be predicted.
     std::size_t below = 0;
     std::size_t within = 0;
+#pragma GCC unroll 4
     for (const double sample : block) {
       const auto isBelow = static_cast<std::size_t>(sample < low);
       found[within] = sample;

@@ -116,12 +116,8 @@ void Tally::add(const SampleBuffer& buffer) {
 }
 
 template <class Number> void Tally::addNumbers(std::span<const SampleBuffer::Entry> entries, Number held) {
-  const auto isNanEntry = [](const SampleBuffer::Entry& entry) {
-    return std::isnan(std::bit_cast<Number>(entry.bits));
-  };
-  if (!options_.spread && heldSince_ >= options_.warmup && !std::isnan(held) &&
-      std::ranges::none_of(entries, isNanEntry)) {
-    addPlainNumbers(entries, held);
+  const bool arePlain = !options_.spread && heldSince_ >= options_.warmup && !std::isnan(held);
+  if (arePlain && (options_.isPort ? addPlainNumbers<true>(entries, held) : addPlainNumbers<false>(entries, held))) {
     return;
   }
   for (const auto [time, bits] : entries) {
@@ -129,36 +125,40 @@ template <class Number> void Tally::addNumbers(std::span<const SampleBuffer::Ent
   }
 }
 
-/// It works on copies of the sums, which can stay in registers.
-template <class Number> void Tally::addPlainNumbers(std::span<const SampleBuffer::Entry> entries, Number held) {
-  const bool weighsByTime = isLevel();
+/// It works on copies of the sums, which can stay in registers. If it meets a nan, it returns false and changes
+/// nothing.
+template <bool IsPort, class Number>
+bool Tally::addPlainNumbers(std::span<const SampleBuffer::Entry> entries, Number held) {
+  const bool weighsByTime = !IsPort || options_.carriesLevels;
   Sums overTime = overTime_;
+  Sums perMessage = perMessage_;
   Ticks since = heldSince_;
+#pragma GCC unroll 4
   for (const auto [time, bits] : entries) {
     if (time > since) [[likely]] {
       overTime.hold(held, time - since, weighsByTime);
     }
     since = time;
     held = std::bit_cast<Number>(bits);
+    if (std::isnan(held)) [[unlikely]] {
+      return false;
+    }
+    if constexpr (IsPort) {
+      perMessage.count(static_cast<double>(held));
+    }
   }
   static_cast<Sums&>(overTime_) = overTime;
   heldSince_ = since;
   held_ = held;
-  if (!options_.isPort) {
-    return;
+  if constexpr (IsPort) {
+    static_cast<Sums&>(perMessage_) = perMessage;
+    count_ += entries.size();
+    if (options_.percentiles) {
+      samples_.add(entries,
+                   [](SampleBuffer::Entry entry) { return static_cast<double>(std::bit_cast<Number>(entry.bits)); });
+    }
   }
-  const auto numberOf = [](SampleBuffer::Entry entry) {
-    return static_cast<double>(std::bit_cast<Number>(entry.bits));
-  };
-  Sums perMessage = perMessage_;
-  for (const SampleBuffer::Entry entry : entries) {
-    perMessage.count(numberOf(entry));
-  }
-  static_cast<Sums&>(perMessage_) = perMessage;
-  count_ += entries.size();
-  if (options_.percentiles) {
-    samples_.add(entries, numberOf);
-  }
+  return true;
 }
 
 void Tally::add(Ticks time, const Value& value) {

@@ -118,7 +118,7 @@ private:
   [[nodiscard]] std::optional<double> spreadOf(const Totals& totals, Statistic::Kind kind) const;
   void holdNumber(Ticks duration, const Value& held, Totals& totals) const;
   template <class Number> void addNumbers(std::span<const SampleBuffer::Entry> entries, Number held);
-  template <class Number> void addPlainNumbers(std::span<const SampleBuffer::Entry> entries, Number held);
+  template <bool IsPort, class Number> bool addPlainNumbers(std::span<const SampleBuffer::Entry> entries, Number held);
   void countMessage(Ticks time, const Value& value);
 
   Resolution resolution_;

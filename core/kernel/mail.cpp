@@ -6,6 +6,15 @@ namespace devs {
 
 const Message* detail::Mail::gather(std::uint32_t chain, std::uint32_t size) {
   gathered_.clear();
+  if (size == 2) {
+    // The commonest bag that is not one message needs no list to sort.
+    const Message older = messageAt(links[chain].next);
+    const Message newer = messageAt(chain);
+    const bool swaps = !isInOrder && newer.sender < older.sender;
+    gathered_.push_back(swaps ? newer : older);
+    gathered_.push_back(swaps ? older : newer);
+    return gathered_.data();
+  }
   order_.resize(size);
   for (; size > 0; chain = links[chain].next) {
     order_[--size] = chain;

@@ -99,24 +99,31 @@ bool Formula::isProductOfTwo() const {
   return variables_.size() == 2 && !readsTime() && program_.size() == 3 && program_.back().operation->name == "*";
 }
 
-template <class S> S Formula::evaluate(std::vector<S>& stack, Branches<S>& branches) const {
+template <class S> [[gnu::flatten]] S Formula::evaluate(std::vector<S>& stack, Branches<S>& branches) const {
   stack.resize(variables_.size());
   branches.guards.clear();
   for (const Instruction& instruction : program_) {
     const Operation* operation = instruction.operation;
     if (operation == nullptr) {
-      stack.push_back(instruction.name.empty() ? S{instruction.number} : stack[instruction.variable]);
+      if (instruction.name.empty()) {
+        stack.emplace_back().c[0] = instruction.number;
+      } else {
+        stack.push_back(stack[instruction.variable]);
+      }
       continue;
     }
     const auto apply = std::get<Operation::Function<S>>(operation->apply);
-    S result = apply(std::span(stack).last(operation->arity), branches);
+    const std::span<S> operands = std::span(stack).last(operation->arity);
+    S& result = operands.front();
+    result = apply(operands, branches);
     if constexpr (std::is_same_v<S, Polynomial>) {
-      result = result.isExact() ? trimmed(result) : result;
+      if (result.isExact()) {
+        result.size = termsInUse(result);
+      }
     } else {
       result.c[0] = roundedOutwards(result.c[0]);
     }
-    stack.resize(stack.size() - operation->arity + 1);
-    stack.back() = result;
+    stack.erase(stack.end() - static_cast<std::ptrdiff_t>(operation->arity - 1), stack.end());
   }
   return stack.back();
 }

@@ -9,6 +9,12 @@ namespace {
 /// The items of a note on a signal's accuracy.
 enum NoteItem : std::uint8_t { NotedSignal, NotedError, NotedBound, NotedLifetime, NotedOutput };
 
+Accuracy accuracyIn(const Value& note, const Environment& environment) {
+  const std::span<const Value> items = note.items();
+  return {items[NotedError].number(), items[NotedBound].number(),
+          later(environment.now(), items[NotedLifetime].integer())};
+}
+
 } // namespace
 
 [[gnu::noinline]] void emitWithAccuracy(Context& context, const Plan& plan, Piece curve, Accuracy accuracy,
@@ -60,7 +66,31 @@ bool Inputs::receive(const Environment& environment, const Bag& bag) {
   return only.port < count_ && take(environment, only);
 }
 
-[[gnu::noinline]] bool Inputs::receiveAny(const Environment& environment, const Bag& bag) {
+/// And on no other input, while no earlier note waits.
+bool Inputs::isNoteOn(const Message& note, const Message& signal) const {
+  if (note.port != linkPort_ || signal.port >= count_ || !inputs_[signal.port].notes.empty()) {
+    return false;
+  }
+  const std::span<const Value> items = note.value.items();
+  bool isMeant = false;
+  for (const Plan::Origin& origin : plan_->origins) {
+    if (origin.sender == note.sender && origin.output == items[NotedOutput].integer()) {
+      if (isMeant || origin.input != signal.port) {
+        return false;
+      }
+      isMeant = true;
+    }
+  }
+  return isMeant && items[NotedSignal] == signal.value;
+}
+
+[[gnu::noinline, gnu::flatten]] bool Inputs::receiveAny(const Environment& environment, const Bag& bag) {
+  // A note nearly always comes just before its signal, and then need not be kept.
+  if (const Message* first = bag.begin(); bag.size() == 2 && isNoteOn(first[0], first[1])) {
+    const bool needsAnswer = take(environment, first[1]);
+    inputs_[first[1].port].accuracy = accuracyIn(first[0].value, environment);
+    return needsAnswer;
+  }
   collectNotes(bag);
   bool needsAnswer = false;
   for (const Message& message : bag) {
@@ -79,9 +109,7 @@ bool Inputs::receive(const Environment& environment, const Bag& bag) {
   const auto found =
       std::ranges::find_if(input.notes, [&](const Value& note) { return note.items()[NotedSignal] == signal; });
   if (found != input.notes.end()) {
-    const std::span<const Value> note = found->items();
-    input.accuracy = {note[NotedError].number(), note[NotedBound].number(),
-                      later(environment.now(), note[NotedLifetime].integer())};
+    input.accuracy = accuracyIn(*found, environment);
     input.notes.erase(found);
   }
 }

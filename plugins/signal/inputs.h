@@ -41,12 +41,13 @@ private:
     Accuracy accuracy;
     ComponentId forerunner = std::numeric_limits<ComponentId>::max();
     /// What was said of messages that are still on their way, as in a Delay.
-    std::list<Value> notes;
+    std::list<Value, PooledAllocator<Value>> notes;
   };
 
   /// Returns whether it needs an answer.
   bool take(const Environment& environment, const Message& message);
   bool receiveAny(const Environment& environment, const Bag& bag);
+  [[nodiscard]] bool isNoteOn(const Message& note, const Message& signal) const;
   void collectNotes(const Bag& bag);
   static void takeNote(const Environment& environment, Input& input, const Value& signal);
 

@@ -92,9 +92,7 @@ Roots crossings(const Polynomial& p, std::size_t wanted) {
 
 Polynomial trimmed(const Polynomial& polynomial) {
   Polynomial result = polynomial;
-  while (result.size > 1 && result.c[result.size - 1] == 0) {
-    --result.size;
-  }
+  result.size = termsInUse(polynomial);
   return result;
 }
 
@@ -113,7 +111,11 @@ int signOf(const Polynomial& polynomial) {
 }
 
 double firstCrossing(const Polynomial& polynomial) {
-  const Roots roots = crossings(trimmed(polynomial), 1);
+  const std::size_t terms = termsInUse(polynomial);
+  if (terms == 1) {
+    return infinity;
+  }
+  const Roots roots = terms == 3 ? quadraticCrossings(polynomial) : crossings(trimmed(polynomial), 1);
   return roots.count > 0 ? roots.values[0] : infinity;
 }
 

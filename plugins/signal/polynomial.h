@@ -38,9 +38,17 @@ template <std::size_t Count>
   }
 }
 
+/// Its size without trailing zeros.
+inline std::size_t termsInUse(const Polynomial& polynomial) {
+  std::size_t size = polynomial.size;
+  while (size > 1 && polynomial.c[size - 1] == 0) {
+    --size;
+  }
+  return size;
+}
 /// Without trailing zeros.
 Polynomial trimmed(const Polynomial& polynomial);
-inline bool isConstant(const Polynomial& polynomial) { return trimmed(polynomial).size == 1; }
+inline bool isConstant(const Polynomial& polynomial) { return termsInUse(polynomial) == 1; }
 bool isFinite(const Polynomial& polynomial);
 /// -1, 0 or 1, just after τ = 0.
 int signOf(const Polynomial& polynomial);

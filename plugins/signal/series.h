@@ -13,8 +13,12 @@ template <class Number, std::size_t Capacity> struct Series {
   static constexpr std::size_t capacity = Capacity;
 
   Series() = default;
-  Series(std::initializer_list<Number> coefficients) : size(coefficients.size()) {
-    std::ranges::copy(coefficients, c.begin());
+  [[gnu::always_inline]] Series(std::initializer_list<Number> coefficients) : size(coefficients.size()) {
+    const std::size_t count = coefficients.size();
+#pragma GCC unroll 4
+    for (std::size_t k = 0; k < count; ++k) {
+      c[k] = coefficients.begin()[k];
+    }
   }
 
   [[nodiscard]] Number at(const Number& time) const {
@@ -36,9 +40,11 @@ template <class Number, std::size_t Capacity> struct Series {
   }
   /// Cut, or padded with zeros, to `count` terms.
   [[nodiscard]] Series resized(std::size_t count) const {
-    Series result;
+    Series result = *this;
     result.size = count;
-    std::copy_n(c.begin(), count, result.c.begin());
+    for (std::size_t k = count; k < size; ++k) {
+      result.c[k] = Number();
+    }
     return result;
   }
   [[nodiscard]] Series derivative() const {
@@ -84,7 +90,14 @@ template <class Number, std::size_t Capacity> struct Series {
     }
     return product;
   }
-  friend Series operator-(const Series& left, const Series& right) { return left + -1.0 * right; }
+  friend Series operator-(const Series& left, const Series& right) {
+    Series difference;
+    difference.size = std::max(left.size, right.size);
+    for (std::size_t k = 0; k < difference.size; ++k) {
+      difference.c[k] = left.c[k] - right.c[k];
+    }
+    return difference;
+  }
 
   /// Zero from `size` on.
   std::array<Number, capacity> c{};

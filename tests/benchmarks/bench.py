@@ -30,12 +30,12 @@ class Bench:
         stats = {key: median(run[key] for run in runs) for key in runs[0]}
         return stats | {"transitions": stats["internal"] + stats["external"] + stats["confluent"]}
 
-    def seconds(self, model: Json, *options: str, command: str = "run") -> float:
-        """The least processor time of three whole commands."""
+    def seconds(self, model: Json, *options: str, command: str = "run", repeats: int = 3) -> float:
+        """The least processor time of some whole commands."""
         path = self.folder / "model.devs.json"
         path.write_text(json.dumps(model))
         times = []
-        for _ in range(3):
+        for _ in range(repeats):
             before = resource.getrusage(resource.RUSAGE_CHILDREN)
             subprocess.run([self.devs, command, path, *options], stdout=subprocess.DEVNULL, check=True)
             after = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -56,7 +56,8 @@ class Bench:
         responses = ["/station.waiting:mean", "/station.busy:mean", "/station.out.wait:mean", "/station.out.wait:p95",
                      "/station.out:count"]
         experiment = [*(f"--response={response}" for response in responses), "--replications=1", "--warmup=0"]
-        ratios = [self.seconds(queue, *experiment, command="experiment") / self.seconds(queue) for _ in range(9)]
+        ratios = [self.seconds(queue, *experiment, command="experiment", repeats=1) / self.seconds(queue, repeats=1)
+                  for _ in range(41)]
         print(f"the same as an experiment with five responses: {median(ratios):.2f} times the bare run")
         others = {f"lotka-volterra by {method} at {quantum}": workloads.example("lotka-volterra", 100, method=method, quantum=quantum)
                   for method, quantum in [("QSS1", 1e-5), ("QSS2", 1e-10), ("QSS3", 1e-12)]}

@@ -9,6 +9,10 @@ namespace {
 /// The items of a note on a signal's accuracy.
 enum NoteItem : std::uint8_t { NotedSignal, NotedError, NotedBound, NotedLifetime, NotedOutput };
 
+bool comesFrom(const Message& note, const Plan::Origin& origin) {
+  return note.sender == origin.sender && note.value.items()[NotedOutput].integer() == origin.output;
+}
+
 Accuracy accuracyIn(const Value& note, const Environment& environment) {
   const std::span<const Value> items = note.items();
   return {items[NotedError].number(), items[NotedBound].number(),
@@ -42,8 +46,7 @@ Inputs::Inputs(const Environment& environment, std::size_t count)
 [[gnu::noinline]] void Inputs::collectNotes(const Bag& bag) {
   for (const Plan::Origin& origin : plan_->origins) {
     for (const Message& message : bag) {
-      if (message.port == linkPort_ && message.sender == origin.sender &&
-          message.value.items()[NotedOutput].integer() == origin.output) {
+      if (message.port == linkPort_ && comesFrom(message, origin)) {
         inputs_[origin.input].notes.push_back(message.value);
       }
     }
@@ -66,22 +69,21 @@ bool Inputs::receive(const Environment& environment, const Bag& bag) {
   return only.port < count_ && take(environment, only);
 }
 
-/// And on no other input, while no earlier note waits.
+/// Whether a note is on that signal and for its input alone, while no earlier note waits there.
 bool Inputs::isNoteOn(const Message& note, const Message& signal) const {
   if (note.port != linkPort_ || signal.port >= count_ || !inputs_[signal.port].notes.empty()) {
     return false;
   }
-  const std::span<const Value> items = note.value.items();
   bool isMeant = false;
   for (const Plan::Origin& origin : plan_->origins) {
-    if (origin.sender == note.sender && origin.output == items[NotedOutput].integer()) {
+    if (comesFrom(note, origin)) {
       if (isMeant || origin.input != signal.port) {
         return false;
       }
       isMeant = true;
     }
   }
-  return isMeant && items[NotedSignal] == signal.value;
+  return isMeant && note.value.items()[NotedSignal] == signal.value;
 }
 
 [[gnu::noinline, gnu::flatten]] bool Inputs::receiveAny(const Environment& environment, const Bag& bag) {

@@ -13,6 +13,6 @@ target_compile_options(devs_kernel PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inli
 # Its calls to itself need no look-up as it is loaded.
 target_link_options(devs_kernel PRIVATE LINKER:-Bsymbolic-functions)
 target_link_libraries(devs_kernel PRIVATE $<BUILD_INTERFACE:Boost::headers>)
-set_target_properties(devs_kernel PROPERTIES EXPORT_NAME kernel SOVERSION 4)
+set_target_properties(devs_kernel PROPERTIES EXPORT_NAME kernel SOVERSION 5)
 
 install(TARGETS devs_kernel EXPORT DevsStudio LIBRARY DESTINATION lib FILE_SET HEADERS)

@@ -12,6 +12,7 @@ Ticks Environment::durationWithCare(double units, Ticks plain) const {
     const double error = ticks < longDuration ? resolution_.units(ticks) - units : 0;
     rounding.add(engine_->topology_.original(component()), units, error);
     engine_->context_.plainSums_ = rounding.anyDistorted() ? std::span<detail::DurationSums>() : rounding.sums();
+    engine_->needsCare_ |= rounding.anyDistorted();
   }
   return ticks;
 }
@@ -51,6 +52,9 @@ void Output::validateAndGrow(PortIndex port, bool noValue) {
   outbox_.reserve(std::min(2 * outbox_.size() + 16, 2 * limit + 1));
 }
 
-void Context::stop() { engine_->stopped_ = true; }
+void Context::stop() {
+  engine_->stopped_ = true;
+  engine_->needsCare_ = true;
+}
 
 } // namespace devs

@@ -12,7 +12,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <stdexcept>
 
 namespace devs {
@@ -20,7 +19,28 @@ namespace devs {
 namespace {
 
 namespace laws = boost::random;
-using Draw = std::function<Value(Random&)>;
+
+template <class Function> class LawOf final : public detail::Law {
+public:
+  explicit LawOf(Function function) : function_(std::move(function)) {}
+
+  Value draw(Random& random) const override { return function_(random); }
+  double drawNumber(Random& random) const override { return Value(function_(random)).number(); }
+  [[nodiscard]] bool drawsReals() const override {
+    return std::same_as<std::invoke_result_t<Function, Random&>, double>;
+  }
+
+private:
+  Function function_;
+};
+
+/// Is made from any function of a Random.
+struct Draw {
+  template <std::invocable<Random&> Function>
+  Draw(Function function) : law(std::make_shared<const LawOf<Function>>(std::move(function))) {}
+
+  std::shared_ptr<const detail::Law> law;
+};
 
 /// Beyond this count, the rejection tests of the counting families lose their precision.
 constexpr double largestCount = 1e9;
@@ -100,7 +120,7 @@ private:
 
 /// Draws from a copy, as a Boost distribution's call is not const and threads share a Distribution.
 template <class Boost> Draw drawFrom(Boost law) {
-  return [law](Random& random) { return Value(Boost(law)(random)); };
+  return [law](Random& random) { return Boost(law)(random); };
 }
 
 Draw always(const Value& value) {
@@ -122,12 +142,12 @@ Draw triangularLaw(const FamilyArguments& given) {
   return low == high ? always(low) : drawFrom(laws::triangle_distribution<>(low, mode, high));
 }
 
-[[gnu::noinline]] Value drawExponential(Random& random, double mean) {
+[[gnu::noinline]] double drawExponential(Random& random, double mean) {
   return mean * laws::exponential_distribution<>()(random);
 }
 
 /// The same draw, as a test checks. Boost's first try holds 98 times in 100, and is far quicker outside of its loop.
-Value drawExponentialQuickly(Random& random, double mean) {
+double drawExponentialQuickly(Random& random, double mean) {
   const auto& edges = laws::detail::exponential_table<double>::table_x;
   Random trial = random;
   const auto [share, layer] = laws::detail::generate_int_float_pair<double, 8>(trial);
@@ -316,7 +336,7 @@ Distribution Distribution::of(std::string_view family, std::span<const Value> ar
     rejectArguments(found, "cannot take " + std::to_string(arguments.size()) + " arguments");
   }
   Distribution distribution;
-  distribution.law_ = std::make_shared<const Draw>(familyTable().makers[index]({found, arguments}));
+  distribution.law_ = familyTable().makers[index]({found, arguments}).law;
   return distribution;
 }
 

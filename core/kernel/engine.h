@@ -50,6 +50,8 @@ private:
   friend class devs::Context;
   friend class devs::Structure;
 
+  static constexpr std::size_t mostHandedOver = 8;
+
   /// A message on its way to a live parameter.
   struct Setting {
     SlotOffset slot;
@@ -102,16 +104,10 @@ private:
   [[nodiscard]] Scan scanDeadlines() const;
   static Ticks reachable(Ticks deadline) { return deadline == tooFar ? never : deadline; }
   void takeDue(Ticks time, const Scan& scan);
-  void runRound(bool mayHandOver);
-  void runLoneSteps(Ticks limit, const std::atomic<bool>& pause);
-  void finishInBags(Slot* due);
-  void runPassingRounds();
-  void countEmptyRound();
+  void runRound();
   void passEmptyRound();
   void judgeRounding() const;
   void prefetchDeliveries();
-  void fire(Slot& slot);
-  Ticks fireAlone(Slot& slot);
   void fire();
   void admitInputs();
   void deliver();
@@ -121,12 +117,6 @@ private:
   void applySettings();
   void receive();
   void deliverInBags();
-  void passOn(const Emission& message, std::span<const Route> routes);
-  bool handOver(Slot* due, Ticks advance);
-  bool haveReceiversApart(std::span<const Emission> messages);
-  /// For any number of messages. The second is the first, out of line.
-  bool handOverEach(Slot* due, Ticks advance);
-  bool handOverSeveral(Slot* due, Ticks advance);
   /// `work` is roughly how many transitions it had.
   void closeRound(std::int64_t work);
   void finishInternal(Slot& slot, Ticks advance);
@@ -141,6 +131,21 @@ private:
   [[nodiscard]] std::span<const Route> routesOf(const Emission& message) const {
     return message.sender == rootComponent ? injected_[message.output].routes : topology_.routes[message.output];
   }
+
+  [[nodiscard]] bool hasOneCause() const;
+  /// Whether only messages may be left of this step, and nothing else calls for the general loop.
+  [[nodiscard]] bool isCalm() const;
+  void runOneCause();
+  void runLoneSteps(Ticks limit, const std::atomic<bool>& pause);
+  void fireAndFinish(Slot& slot);
+  void passMessagesOn();
+  /// These two do nothing, and return false, if the round needs bags.
+  bool handOverOne();
+  bool handOverSeveral();
+  bool haveReceiversApart(std::span<const Emission> messages);
+  void finishInBags();
+  void passOn(const Route* route);
+  void closeWithCare();
 
   void runChangingRound();
   void putActiveInBagOrder();
@@ -163,11 +168,8 @@ private:
   [[nodiscard]] bool isWatched() const;
   void orderMessages();
   void sampleRound();
-  void sampleHandOver(const Emission& message, const Slot* due, std::span<const Route> routes);
   void sampleMessages();
-  void sampleReceivers(std::span<const Route> routes);
-  void sampleTapped(const Slot& slot);
-  void sampleSeveral(const Slot* due);
+  void sampleIfTapped(const Slot& slot);
   void sampleMessage(const Emission& message);
   void sampleVariables(const Slot& slot);
   void describeRound();
@@ -206,6 +208,7 @@ private:
   /// Those making a transition in this round: the imminent, then the others that have a bag.
   std::vector<SlotOffset> active_;
   Mail mail_;
+  Parcel parcel_;
   std::uint32_t lastMark_ = 0;
   std::vector<Setting> settings_;
   std::multimap<Moment, Input> inputs_;
@@ -222,6 +225,8 @@ private:
   std::size_t memoryAtLastLook_ = 0;
 
   Counts counts_;
+  /// Set by whatever may end the calm, and while there are relays, so that the short cuts have one thing to test.
+  bool needsCare_ = true;
   bool stopped_ = false;
   bool failed_ = false;
   bool sawFarDeadline_ = false;
@@ -264,8 +269,11 @@ private:
 }
 
 [[gnu::always_inline]] inline Engine::Scan Engine::scanDeadlines() const {
-  Scan scan;
-  for (Slot* const slot : scanned_) {
+  if (scanned_.empty()) {
+    return {};
+  }
+  Scan scan{scanned_.front()->deadline, scanned_.front(), scanned_.front()};
+  for (Slot* const slot : std::span(scanned_).subspan(1)) {
     scan.first = slot->deadline < scan.earliest ? slot : scan.first;
     scan.last = slot->deadline <= scan.earliest ? slot : scan.last;
     scan.earliest = std::min(scan.earliest, slot->deadline);

@@ -57,7 +57,8 @@ private:
     keys_.resize(signalLayout);
     const std::array signal{Field{"signal", {}}};
     add(signal, hashOf(signal));
-    keys_.resize(termsLayout + 1);
+    std::fill_n(&layouts[signalLayout + 1], mostTermsInOneBlock, layouts[signalLayout]);
+    keys_.resize(signalLayout + mostTermsInOneBlock + 1);
   }
 
   LayoutId add(std::span<const Field> fields, std::size_t hash) {

@@ -41,4 +41,31 @@ private:
   std::vector<Message> gathered_;
 };
 
+/// A bag of one message, which is filled again and again.
+class Parcel {
+public:
+  Parcel() = default;
+  Parcel(const Parcel&) = delete;
+  Parcel& operator=(const Parcel&) = delete;
+
+  /// Only while it is empty.
+  void fill(Emission&& emission) {
+    std::construct_at(&value_, std::move(emission.value));
+    message_.sender = emission.sender;
+  }
+  void empty() { const Value dropped = std::move(value_); }
+  [[nodiscard]] const Value& value() const { return value_; }
+  /// The last receiver may take the value.
+  const Bag& addressedTo(PortIndex port, bool isLast) {
+    message_.port = port;
+    bag_.givesAway_ = isLast;
+    return bag_;
+  }
+
+private:
+  Value value_;
+  Message message_{0, value_};
+  Bag bag_{{&message_, 1}};
+};
+
 } // namespace devs::detail

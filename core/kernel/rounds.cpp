@@ -1,4 +1,4 @@
-#include "hand_over.h"
+#include "transitions.h"
 
 #include <algorithm>
 
@@ -141,7 +141,14 @@ void Engine::wakeSettled() {
 
 [[gnu::always_inline]] inline void Engine::fire() {
   for (const SlotOffset offset : active_) {
-    fire(arena_[offset]);
+    Slot& slot = arena_[offset];
+    slot.imminent = true;
+    context_.caller_ = &slot.caller;
+    if (slot.confluence == Confluence::InternalFirst) [[likely]] {
+      slot.behaviour->outputThenInternal(slot.state(), context_);
+    } else {
+      slot.behaviour->output(slot.state(), context_);
+    }
   }
   context_.caller_ = nullptr;
 }
@@ -284,7 +291,11 @@ void Engine::scheduleFirst(SlotOffset offset) {
       slot.imminent = false;
       schedule(slot, advance);
     } else {
-      finishInternal(slot, Behaviour::notAsked);
+      if (slot.confluence != Confluence::InternalFirst) [[unlikely]] {
+        slot.behaviour->internal(slot.state(), context_);
+      }
+      slot.imminent = false;
+      finishInternal(slot, slot.behaviour->ta(slot.state(), context_));
     }
     slot.bagSize = 0;
   }
@@ -328,38 +339,33 @@ void Engine::scheduleFirst(SlotOffset offset) {
 inline void Engine::passEmptyRound() {
   if (context_.skipped_ > 0 && imminent_.empty() && context_.outbox_.empty() && nextInputTime_ != now().time &&
       now().round < options_.maxRounds) {
-    countEmptyRound();
+    context_.skipped_ = 0;
+    ++context_.moment_.round;
+    if (rounding_.anyDistorted()) [[unlikely]] {
+      judgeRounding();
+    }
   }
 }
 
-[[gnu::always_inline]] inline void Engine::runRound(bool mayHandOver) {
-  if (!mayHandOver) {
-    waitingMessages_ = context_.outbox_.size();
-  }
-  if (!mayHandOver && changes_) [[unlikely]] {
+/// Whether no atomic can be due and get a message as well, in the round that has begun.
+[[gnu::always_inline]] inline bool Engine::hasOneCause() const {
+  return nextInputTime_ != now().time && (active_.empty() || (active_.size() == 1 && context_.outbox_.empty() &&
+                                                              arena_[active_.front()].finishesAsItFires));
+}
+
+[[gnu::always_inline]] inline void Engine::runRound() {
+  waitingMessages_ = context_.outbox_.size();
+  if (changes_) [[unlikely]] {
     runChangingRound();
-    return;
-  }
-  const bool hasOneCause = active_.empty() || (active_.size() == 1 && context_.outbox_.empty());
-  if (!mayHandOver || !hasOneCause || nextInputTime_ == now().time || now().round >= firstNotedRound_) {
+  } else {
     fire();
     deliverInBags();
-    return;
-  }
-  Slot* const due = active_.empty() ? nullptr : &arena_[active_.front()];
-  const Ticks advance = due != nullptr ? fireAlone(*due) : never;
-  if (!handOver(due, advance)) {
-    finishInBags(due);
   }
 }
 
-[[gnu::noinline]] void Engine::finishInBags(Slot* due) {
+[[gnu::noinline]] void Engine::finishInBags() {
   context_.caller_ = nullptr;
   active_.clear();
-  if (due != nullptr) {
-    due->imminent = true;
-    active_.push_back(arena_.offsetOf(*due));
-  }
   deliverInBags();
 }
 
@@ -370,19 +376,19 @@ bool Engine::advance(Extent extent, Ticks limit, const std::atomic<bool>* pause)
   constexpr std::uint32_t mostSkippedInARound = 1U << 16;
   const bool maySkip = extent != Extent::Round && subscriptions_.empty() && !changes_;
   context_.mostSkipped_ = maySkip ? mostSkippedInARound : 0;
-  const bool mayHandOver =
-      subscriptions_.empty() && options_.maxMessages >= mostHandedOver * Route::mostDirect && !changes_;
-  const bool takesShortCuts = extent == Extent::Run && mayHandOver && firstNotedRound_ > 1;
+  const bool takesShortCuts = maySkip && options_.maxMessages >= mostHandedOver * Route::mostDirect;
   static constexpr std::atomic<bool> neverPaused = false;
+  needsCare_ = true;
   bool ranRound = false;
   try {
     while (!failed_ && beginRound(limit)) {
-      runRound(mayHandOver);
-      if (takesShortCuts && !context_.outbox_.empty() && nextInputTime_ != now().time) {
-        runPassingRounds();
+      if (takesShortCuts && now().round < firstNotedRound_ && hasOneCause()) {
+        runOneCause();
+      } else {
+        runRound();
       }
       passEmptyRound();
-      if (takesShortCuts && scans_ && !inStep()) {
+      if (takesShortCuts && extent == Extent::Run && scans_ && firstNotedRound_ > 1 && !inStep()) {
         runLoneSteps(limit, pause != nullptr ? *pause : neverPaused);
         passEmptyRound();
       }

@@ -45,6 +45,7 @@ public:
     }
   }
 
+  [[nodiscard]] bool haveRelays() const { return !relays_.empty(); }
   [[nodiscard]] bool any() const { return count_ > 0; }
   /// `output` is numbered across the whole network.
   [[nodiscard]] bool hears(std::uint32_t output) const {

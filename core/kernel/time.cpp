@@ -75,6 +75,34 @@ Ticks nearestWhole(const Decimal& decimal, int shift) {
   return static_cast<Ticks>(std::min<std::uint64_t>(whole + (decimal.digits[wholeDigits] >= 5 ? 1 : 0), tooFar));
 }
 
+/// Of the ticks that round to this double, the one with the fewest digits, and of those the nearest. It is what the
+/// shortest decimal gives, found far more quickly. Empty if there is none, or if an edge case leaves it to the digits.
+std::optional<Ticks> roundestTickFor(double time, int decimals, double perUnit) {
+  constexpr int fractionBits = 52;
+  constexpr std::uint64_t leadingBit = std::uint64_t{1} << fractionBits;
+  const auto bits = std::bit_cast<std::uint64_t>(time);
+  // Counts below are of a tick's 2^shift parts, in which a double's neighbours are 2 × `reach` away.
+  const int shift = 1076 - static_cast<int>(bits >> fractionBits);
+  if (bits % leadingBit == 0 || shift <= decimals || shift >= 128 || time * perUnit >= 0x1p62) {
+    return std::nullopt;
+  }
+  const auto reach = static_cast<Ticks>(perUnit);
+  const __int128_t exact = static_cast<__int128_t>(2 * (bits % leadingBit + leadingBit)) * reach;
+  auto before = static_cast<std::uint64_t>((exact - reach) >> shift);
+  auto last = static_cast<std::uint64_t>((exact + reach) >> shift);
+  if (before == last) {
+    return std::nullopt;
+  }
+  std::uint64_t step = 1;
+  for (; before / 10 < last / 10; step *= 10) {
+    before /= 10;
+    last /= 10;
+  }
+  const std::uint64_t halves = static_cast<std::uint64_t>(exact >> (shift - 1)) + step;
+  const bool isTie = halves % (2 * step) == 0 && exact % (__int128_t{1} << (shift - 1)) == 0;
+  return isTie ? std::nullopt : std::optional(static_cast<Ticks>(halves / (2 * step) * step));
+}
+
 } // namespace
 
 std::optional<Resolution> Resolution::of(double tick) {
@@ -108,6 +136,9 @@ Ticks Resolution::ticksByDigits(double duration) const {
   if (std::isinf(duration)) {
     return never;
   }
+  if (const std::optional<Ticks> roundest = roundestTickFor(duration, decimals_, perUnit_)) {
+    return *roundest;
+  }
   std::array<char, 32> text{};
   const auto written = std::to_chars(text.begin(), text.end(), std::abs(duration), std::chars_format::scientific);
   return nearestWhole(*splitDecimal({text.data(), written.ptr}), decimals_);
@@ -118,11 +149,13 @@ double Resolution::largeUnits(Ticks ticks) const {
     return std::numeric_limits<double>::infinity();
   }
   // The quotient has more bits than a double. Its last tells of any remainder, so that it is rounded only once.
-  constexpr int fractionBits = 64;
-  const auto dividend = static_cast<__uint128_t>(ticks) << fractionBits;
   const auto divisor = static_cast<std::uint64_t>(perUnit_);
-  const __uint128_t quotient = dividend / divisor;
-  return static_cast<double>(quotient | (quotient * divisor != dividend ? 1 : 0)) * 0x1p-64;
+  const int shift = std::countl_zero(static_cast<std::uint64_t>(ticks)) - std::countl_zero(divisor) + 62;
+  const auto dividend = static_cast<__uint128_t>(ticks) << shift;
+  const auto quotient = static_cast<std::uint64_t>(dividend / divisor);
+  const bool isInexact = quotient * divisor != static_cast<std::uint64_t>(dividend);
+  return static_cast<double>(static_cast<Ticks>(quotient | (isInexact ? 1 : 0))) /
+         static_cast<double>(Ticks{1} << shift);
 }
 
 std::string Resolution::format(Ticks ticks) const {

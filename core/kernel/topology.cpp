@@ -124,8 +124,9 @@ void Topology::markDirectRoutes() {
         return route.endsAt(Side::Input) && route.slot != sender.slot &&
                std::ranges::count(row, route.slot, &Route::slot) == 1;
       };
-      if (row.size() <= Route::mostDirect && std::ranges::all_of(row, isAlone)) {
+      if (!row.empty() && row.size() <= Route::mostDirect && std::ranges::all_of(row, isAlone)) {
         std::ranges::for_each(row, [](Route& route) { route.isDirect = 1; });
+        row.back().isLast = 1;
       }
     }
   }

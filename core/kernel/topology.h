@@ -46,12 +46,14 @@ struct alignas(Cell) Slot {
 /// Where a message ends up.
 struct Route {
   SlotOffset slot;
-  PortIndex port : 29;
+  PortIndex port : 28;
   /// A `Side`. Output stands for the root's.
   std::uint32_t side : 2;
   /// It is one of at most `mostDirect` from its output, which all end at inputs of different atomics, and none at the
   /// sender.
   std::uint32_t isDirect : 1 = 0;
+  /// Of those that are direct.
+  std::uint32_t isLast : 1 = 0;
 
   static constexpr std::size_t mostDirect = 8;
 
@@ -66,6 +68,10 @@ template <class T> struct Rows {
   [[nodiscard]] std::size_t size() const { return starts.size() - 1; }
   std::span<const T> operator[](std::size_t row) const {
     return {items.data() + starts[row], items.data() + starts[row + 1]};
+  }
+  /// Null for an empty row.
+  [[nodiscard]] const T* firstOf(std::size_t row) const {
+    return starts[row] != starts[row + 1] ? &items[starts[row]] : nullptr;
   }
   void endRow() { starts.push_back(static_cast<std::uint32_t>(items.size())); }
 };

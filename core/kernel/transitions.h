@@ -6,26 +6,6 @@
 
 namespace devs::detail {
 
-[[gnu::always_inline]] inline void Engine::fire(Slot& slot) {
-  slot.imminent = true;
-  context_.caller_ = &slot.caller;
-  if (slot.confluence == Confluence::InternalFirst) [[likely]] {
-    slot.behaviour->outputThenInternal(slot.state(), context_);
-  } else {
-    slot.behaviour->output(slot.state(), context_);
-  }
-}
-
-/// For the only atomic that is due. Returns its `ta`, or `notAsked`.
-[[gnu::always_inline]] inline Ticks Engine::fireAlone(Slot& slot) {
-  if (!slot.finishesAsItFires) [[unlikely]] {
-    fire(slot);
-    return Behaviour::notAsked;
-  }
-  context_.caller_ = &slot.caller;
-  return slot.behaviour->outputThenInternalThenTa(slot.state(), context_);
-}
-
 [[gnu::always_inline]] inline void Engine::schedule(Slot& slot, Ticks advance) {
   if (advance == never) {
     slot.deadline = never;
@@ -38,7 +18,10 @@ namespace devs::detail {
     return;
   }
   const Ticks before = std::exchange(slot.deadline, deadline);
-  if (slot.isScanned || deadline == before) [[likely]] {
+  if (slot.isScanned) [[likely]] {
+    return;
+  }
+  if (deadline == before) {
     return;
   }
   if (scans_) [[unlikely]] {
@@ -50,6 +33,7 @@ namespace devs::detail {
 
 /// For an atomic that is due at this instant, or beyond the last tick.
 [[gnu::always_inline]] inline void Engine::scheduleAtEdge(Slot& slot, Ticks advance) {
+  needsCare_ = true;
   if (advance < 0) {
     waitToSettle(slot, advance);
   } else if (advance <= now().time - slot.last) [[likely]] {
@@ -63,13 +47,6 @@ namespace devs::detail {
 
 [[gnu::always_inline]] inline void Engine::finishInternal(Slot& slot, Ticks advance) {
   ++counts_.internal;
-  if (advance == Behaviour::notAsked) {
-    if (slot.confluence != Confluence::InternalFirst) [[unlikely]] {
-      slot.behaviour->internal(slot.state(), context_);
-    }
-    advance = slot.behaviour->ta(slot.state(), context_);
-  }
-  slot.imminent = false;
   slot.last = now().time;
   schedule(slot, advance);
 }
@@ -89,14 +66,6 @@ namespace devs::detail {
   if (workUntilLook_ < 0) [[unlikely]] {
     watchMemory();
   }
-  if (rounding_.anyDistorted()) [[unlikely]] {
-    judgeRounding();
-  }
-}
-
-inline void Engine::countEmptyRound() {
-  context_.skipped_ = 0;
-  ++context_.moment_.round;
   if (rounding_.anyDistorted()) [[unlikely]] {
     judgeRounding();
   }

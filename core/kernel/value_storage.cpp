@@ -83,21 +83,19 @@ const std::string& Value::text() const {
 }
 
 [[gnu::flatten]] void Value::release(Payload* payload, Tag tag) noexcept {
-  constexpr Tag signalTag = tagOf(Kind::Record, 1, detail::signalLayout) | Tag{1} << depthShift;
   constexpr Tag kindAndDepth = byteMask | byteMask << depthShift;
   if (!payload->disown()) {
     return;
   }
-  if ((tag & kindAndDepth) == tagOf(Kind::Record) && static_cast<LayoutId>(tag >> layoutShift) != noLayout) {
+  if ((tag & kindAndDepth) == tagOf(Kind::Record) && layoutIn(tag) != noLayout) {
     freePooled(payload, sizeof(Payload) + (tag >> countShift) * sizeof(Value));
     return;
   }
-  const auto* const terms = reinterpret_cast<const Value*>(payload + 1);
-  if (tag != signalTag || terms->layout() != detail::termsLayout ||
-      static_cast<const void*>(terms->data_.shared) != terms + 1) {
+  const std::size_t terms = plainTermsIn(tag);
+  if (terms == 0) {
     destroy(payload, tag);
-  } else if (terms->data_.shared->disown()) {
-    freePooled(payload, signalHeadBytes + sizeof(Payload) + terms->parts().size_bytes());
+  } else if (termsIn(payload)->disown()) {
+    freePooled(payload, signalHeadBytes + sizeof(Payload) + terms * sizeof(Value));
   }
 }
 
@@ -105,7 +103,7 @@ const std::string& Value::text() const {
   const auto kind = static_cast<Kind>(tag & byteMask);
   const std::span<Value> parts(reinterpret_cast<Value*>(payload + 1), tag >> countShift);
   std::size_t bytes = sizeof(Payload) + parts.size_bytes();
-  if (static_cast<LayoutId>(tag >> layoutShift) == detail::termsLayout) [[unlikely]] {
+  if (layoutIn(tag) == detail::termsLayout) [[unlikely]] {
     freePooled(reinterpret_cast<std::byte*>(payload) - signalHeadBytes, signalHeadBytes + bytes);
     return;
   }
@@ -113,7 +111,7 @@ const std::string& Value::text() const {
   if (kind == Kind::Text) [[unlikely]] {
     std::destroy_at(std::launder(reinterpret_cast<std::string*>(payload + 1)));
     bytes += sizeof(std::string);
-  } else if (kind == Kind::Record && static_cast<LayoutId>(tag >> layoutShift) == noLayout) [[unlikely]] {
+  } else if (kind == Kind::Record && layoutIn(tag) == noLayout) [[unlikely]] {
     std::destroy_at(&keysBehind(parts));
     bytes += sizeof(OwnKeys);
   }
@@ -182,13 +180,15 @@ std::span<const FieldKey> Value::keys() const {
   return field;
 }
 
-[[gnu::noinline]] void Value::ownParts() {
-  for (const Value& part : parts()) {
+[[gnu::noinline]] Value::Tag Value::ownParts(Payload* payload, Tag tag) {
+  Value record(payload, tag);
+  for (const Value& part : record.parts()) {
     if (part.isShared()) {
       part.data_.shared->owners.fetch_add(1, std::memory_order_relaxed);
     }
   }
-  measure(detail::layoutOf(layout()).nameBytes);
+  record.measure(detail::layoutOf(record.layout()).nameBytes);
+  return std::exchange(record.tag_, 0);
 }
 
 std::optional<Value::Widening> Value::widening(std::span<const FieldChange> changes, std::uint8_t* positions) const {
@@ -221,16 +221,13 @@ std::optional<Value::Widening> Value::widening(std::span<const FieldChange> chan
   if (!how) [[unlikely]] {
     return withBySearch(changes);
   }
-  Value record = widened(*how);
+  Payload* const record = widened(*how);
   bool holdsPayloads = depth() > 0;
   for (std::size_t index = 0; index < changes.size(); ++index) {
-    changes[index].value.copyBitsTo(record.parts().data() + positions[index]);
+    changes[index].value.copyBitsTo(record->parts() + positions[index]);
     holdsPayloads |= changes[index].value.isShared();
   }
-  if (holdsPayloads) {
-    record.ownParts();
-  }
-  return record;
+  return adopting(record, how->tag, holdsPayloads);
 }
 
 /// It notes what `with` needs to know to do the same again with no search.

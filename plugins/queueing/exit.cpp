@@ -32,7 +32,7 @@ void Exit::setGate(const Message& message) {
 }
 
 void Exit::claim(Context& context, Blocked blocked) {
-  blocked.claims.make(context, *plan_, 0, servedJob(blocked.visit.job, blocked.visit.waited, context));
+  blocked.claims.make(context, *plan_, 0, servedJob(Value(blocked.visit.job), blocked.visit.waited, context));
   if (blocked.claims.areGranted(0)) {
     cleared_.push_back(std::move(blocked));
   } else {

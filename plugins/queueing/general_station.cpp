@@ -290,7 +290,7 @@ template <class ServerKind> void StationWith<ServerKind>::departCleared(Context&
         undo();
       }
     }
-    const Value job = servedJob(blocked.visit.job, blocked.visit.waited, context);
+    const Value job = servedJob(Value(blocked.visit.job), blocked.visit.waited, context);
     blocked.claims.announce(context, job);
     context.emit(Out, job);
     servers_.vacate(blocked.visit.place);

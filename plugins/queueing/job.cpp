@@ -44,6 +44,12 @@ Value asJob(const Value& value, const Environment& environment) {
   return value.find(field::created) != nullptr ? value : newJob(value, environment);
 }
 
+void makeJob(Value& value, const Environment& environment) {
+  if (value.find(field::created) == nullptr) [[unlikely]] {
+    value = newJob(value, environment);
+  }
+}
+
 double createdOf(const Value& job) {
   const Value& created = attributeOf(job, field::created);
   const bool isPlain = created.kind() == Value::Kind::Real && !std::isnan(created.number());
@@ -63,7 +69,7 @@ Value withWait(const Value& job, Ticks wait, const Environment& environment) {
   return waitStamp.onto(job, {environment.resolution().units(wait)});
 }
 
-Value servedJob(Value job, Ticks wait, const Environment& environment) {
+Value servedJob(Value&& job, Ticks wait, const Environment& environment) {
   const double age = timeInSystem(job, environment);
   return serviceStamp.onto(std::move(job), {age, environment.resolution().units(wait)});
 }
@@ -119,7 +125,7 @@ Quantity::Quantity(const Value& setting) {
 }
 
 Value Quantity::operator()(const Value& job, Random& random, const Environment& environment) const {
-  if (distribution_) [[likely]] {
+  if (distribution_) {
     return distribution_->draw(random);
   }
   if (expression_) {
@@ -128,16 +134,13 @@ Value Quantity::operator()(const Value& job, Random& random, const Environment& 
   return attribute_ ? attributeOf(job, *attribute_) : constant_;
 }
 
-Ticks Duration::draw(const Value& job, Random& random, const Environment& environment) const {
-  const Value duration = quantity_(job, random, environment);
-  if (duration.kind() == Value::Kind::Real && duration.number() >= 0) [[likely]] {
-    return environment.duration(duration.number());
-  }
-  return ticksOf(duration, job, environment);
+Ticks Duration::draw(Random& random, const Environment& environment) const {
+  return environment.duration(std::max(0.0, quantity_.distribution()->drawNumber(random)));
 }
 
-[[gnu::noinline]] Ticks Duration::ticksOf(const Value& duration, const Value& job,
-                                          const Environment& environment) const {
+[[gnu::noinline, gnu::flatten]] Ticks Duration::evaluate(const Value& job, Random& random,
+                                                         const Environment& environment) const {
+  const Value duration = quantity_(job, random, environment);
   if (!duration.isNumber() || std::isnan(duration.number())) {
     reject(duration, job);
   }

@@ -25,13 +25,15 @@ inline const Value noFields = Value::record({});
 
 /// `value` as a record with `created`, which is now if it had none. Any other value becomes its field `value`.
 Value asJob(const Value& value, const Environment& environment);
+/// The same in place.
+void makeJob(Value& value, const Environment& environment);
 /// Fails the run unless that is a number.
 double createdOf(const Value& job);
 /// The time since `created`.
 double ageOf(double created, const Environment& environment);
 double timeInSystem(const Value& job, const Environment& environment);
 /// A served job as it leaves its Station now.
-Value servedJob(Value job, Ticks wait, const Environment& environment);
+Value servedJob(Value&& job, Ticks wait, const Environment& environment);
 Value withWait(const Value& job, Ticks wait, const Environment& environment);
 /// Fails the run if the job has no such attribute.
 const Value& attributeOf(const Value& job, FieldName name);
@@ -52,6 +54,7 @@ public:
   /// No value unless it is a constant.
   [[nodiscard]] const Value& constant() const { return constant_; }
   [[nodiscard]] const std::optional<FieldName>& attribute() const { return attribute_; }
+  [[nodiscard]] const std::optional<Distribution>& distribution() const { return distribution_; }
   [[nodiscard]] const std::optional<Expression>& expression() const { return expression_; }
 
 private:
@@ -66,23 +69,28 @@ class Duration {
 public:
   Duration(const Parameters& parameters, const char* name)
       : name_(name), quantity_(parameters[name]),
-        isEndless_(quantity_.constant() == std::numeric_limits<double>::infinity()) {}
+        isEndless_(quantity_.constant() == std::numeric_limits<double>::infinity()),
+        drawsReals_(quantity_.distribution() && quantity_.distribution()->drawsReals()) {}
   /// One that never ends.
   explicit Duration(const char* name)
       : name_(name), quantity_(std::numeric_limits<double>::infinity()), isEndless_(true) {}
   Ticks operator()(const Value& job, Random& random, const Environment& environment) const {
-    return isEndless_ ? never : draw(job, random, environment);
+    if (drawsReals_) [[likely]] {
+      return draw(random, environment);
+    }
+    return isEndless_ ? never : evaluate(job, random, environment);
   }
   Ticks operator()(const Value& job, Context& context) const { return (*this)(job, context.random(), context); }
 
 private:
-  Ticks draw(const Value& job, Random& random, const Environment& environment) const;
-  [[nodiscard]] Ticks ticksOf(const Value& duration, const Value& job, const Environment& environment) const;
+  Ticks draw(Random& random, const Environment& environment) const;
+  Ticks evaluate(const Value& job, Random& random, const Environment& environment) const;
   [[noreturn]] void reject(const Value& duration, const Value& job) const;
 
   const char* name_;
   Quantity quantity_;
   bool isEndless_;
+  bool drawsReals_ = false;
 };
 
 /// Throws ParameterError if a Duration reads an attribute.

@@ -47,16 +47,16 @@ void SimpleStation::external(Context& context, const Bag& bag) {
   }
 }
 
-void SimpleStation::admit(Context& context, const Value& job) {
+void SimpleStation::admit(Context& context, Value job) {
   // Services that were due have ended already, in `internal`.
   now_ = context.now();
-  Waiting visit{.job = asJob(job, context), .arrived = now_, .work = 0};
-  visit.work = service_(visit.job, context);
+  makeJob(job, context);
+  const Ticks work = service_(job, context);
   ++arrivals_;
   if (busy() < servers_) {
-    start(std::move(visit));
+    start({std::move(job), now_, work});
   } else {
-    line_.push_back(std::move(visit));
+    line_.emplace_back(std::move(job), now_, work);
   }
   report(context);
 }

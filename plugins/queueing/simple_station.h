@@ -19,7 +19,7 @@ public:
   void internal(Context& context);
   /// The bag has only jobs.
   void external(Context& context, const Bag& bag);
-  void admit(Context& context, const Value& job);
+  void admit(Context& context, Value job);
   [[nodiscard]] std::size_t bytes() const;
   [[nodiscard]] Value contents() const;
 

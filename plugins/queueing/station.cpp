@@ -9,40 +9,44 @@ Ticks Station::ta(const Environment& environment) const {
 }
 
 void Station::internal(Context& context) {
-  either(*this, [&](auto& station) { station.internal(context); });
-  updateCounts();
+  either(*this, [&](auto& station) {
+    station.internal(context);
+    updateCounts(station);
+  });
 }
 
 void Station::external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
   auto* simple = std::get_if<0>(&kind_);
   if (simple != nullptr && bag.size() == 1 && bag.begin()->port == StationPorts::In) [[likely]] {
-    simple->admit(context, bag.begin()->value);
+    simple->admit(context, bag.take(*bag.begin()));
+    updateCounts(*simple);
   } else {
     receive(context, bag);
   }
-  updateCounts();
 }
 
-void Station::updateCounts() {
-  either(*this, [this]<class Kind>(const Kind& station) {
-    jobs_ = static_cast<std::int64_t>(station.load());
-    if constexpr (std::is_same_v<Kind, SimpleStation>) {
-      waiting_ = static_cast<std::int64_t>(station.waiting());
-      busy_ = static_cast<std::int64_t>(station.busy());
-    } else {
-      waiting_ = static_cast<std::int64_t>(station.line_.size() - std::min(station.line_.size(), station.surplus()));
-      busy_ = static_cast<std::int64_t>(station.servers_.busy());
-      blocked_ = static_cast<std::int64_t>(station.exit_.size());
-      ++generalTransitions_;
-    }
-  });
+void Station::updateCounts(const SimpleStation& station) {
+  jobs_ = static_cast<std::int64_t>(station.load());
+  waiting_ = static_cast<std::int64_t>(station.waiting());
+  busy_ = static_cast<std::int64_t>(station.busy());
+}
+
+template <class ServerKind> void Station::updateCounts(const StationWith<ServerKind>& station) {
+  jobs_ = static_cast<std::int64_t>(station.load());
+  waiting_ = static_cast<std::int64_t>(station.line_.size() - std::min(station.line_.size(), station.surplus()));
+  busy_ = static_cast<std::int64_t>(station.servers_.busy());
+  blocked_ = static_cast<std::int64_t>(station.exit_.size());
+  ++generalTransitions_;
 }
 
 [[gnu::noinline, gnu::flatten]] void Station::receive(Context& context, const Bag& bag) {
   if (kind_.index() == 0 && bag.count(StationPorts::In) < bag.size()) {
     becomeGeneral(context);
   }
-  either(*this, [&](auto& station) { station.external(context, bag); });
+  either(*this, [&](auto& station) {
+    station.external(context, bag);
+    updateCounts(station);
+  });
 }
 
 [[gnu::noinline]] void Station::becomeGeneral(const Environment& environment) {

@@ -51,7 +51,8 @@ private:
   void receive(Context& context, const Bag& bag);
   void becomeGeneral(const Environment& environment);
 
-  void updateCounts();
+  void updateCounts(const SimpleStation& station);
+  template <class ServerKind> void updateCounts(const StationWith<ServerKind>& station);
 
   Kinds kind_;
   /// The variables that results sample after every transition.

@@ -17,8 +17,7 @@ struct Curve {
       return;
     }
     const PlainSignal signal(message.value);
-    const bool isRead = (signal.size() == 2 && readFinite<2>(signal)) ||
-                        (signal.size() == 3 && readFinite<3>(signal)) || (signal.size() == 4 && readFinite<4>(signal));
+    const bool isRead = readFinite<2>(signal) || readFinite<3>(signal) || readFinite<4>(signal);
     if (!isRead) [[unlikely]] {
       readAnyOther(environment, message);
     }
@@ -42,6 +41,9 @@ struct Curve {
   }
 
   template <std::size_t Terms> [[gnu::always_inline]] bool readFinite(const PlainSignal& signal) {
+    if (signal.size() != Terms) {
+      return false;
+    }
     const auto piece = PieceOf<Terms>::generate(Terms, [&](std::size_t k) { return signal[k]; });
     polynomial = piece;
     return std::isfinite(piece.at(1));

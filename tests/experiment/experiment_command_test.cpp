@@ -165,7 +165,7 @@ private Q_SLOTS:
 
   void resumeNoticesAChangeInAPluginThatTheModelUses() {
     const QString plugins = "lib/devs-studio/plugins/";
-    QVERIFY(QDir().mkpath(plugins) && QFile::copy(buildPath("lib/libdevs_kernel.so.4"), "lib/libdevs_kernel.so.4"));
+    QVERIFY(QDir().mkpath(plugins) && QFile::copy(buildPath("lib/libdevs_kernel.so.5"), "lib/libdevs_kernel.so.5"));
     const auto install = [&](const QString& name, const QByteArray& tail) {
       writeFile(plugins + name, readFile(buildPath(plugins + name)) + tail);
     };

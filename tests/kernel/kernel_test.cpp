@@ -28,6 +28,18 @@ struct Alarm {
   Ticks rang = -1;
 };
 
+/// Ticks once in each tick, and stops the run at the tenth.
+struct Stopper {
+  static void describe(Block<Stopper>& block) { block.ports = {.outputs = {"ring"}}; }
+  [[nodiscard]] Ticks ta() const { return 1; }
+  void internal(Context& context) const {
+    context.send(0, 0);
+    if (context.now() == 10) {
+      context.stop();
+    }
+  }
+};
+
 struct Die {
   static void describe(Block<Die>& block) { block.show("draw", &Die::draw); }
   explicit Die(const Setup& setup) : draw(setup.random.unit()) {}
@@ -107,6 +119,15 @@ private Q_SLOTS:
     Simulator copy = simulator;
     copy.run();
     QCOMPARE(copy.variable(1, 0), Value(10));
+  }
+
+  void aStopAmongStepsWithNoTiesEndsTheRun() {
+    NetworkBuilder builder(*Resolution::of(1));
+    builder.addAtomic(rootComponent, "stopper", makeType<Stopper>("test.Stopper"));
+    Simulator simulator(builder.build());
+    simulator.run(100);
+    QVERIFY(simulator.stopped());
+    QCOMPARE(simulator.now().time, 10);
   }
 
   void siblingsCannotShareAName() {

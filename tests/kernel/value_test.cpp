@@ -83,6 +83,22 @@ private Q_SLOTS:
     }
   }
 
+  void aSignalIsARecordLikeAnyOther() {
+    static const Stamp stamp(FieldName("signal"));
+    for (std::size_t count = 1; count < 12; ++count) {
+      const Value signal = signalValue(std::vector<double>(count, 2.5));
+      const Value terms = Value::list(std::vector<Value>(count, 2.5));
+      // The second time, each goes by what it has learnt.
+      for (int time = 0; time < 2; ++time) {
+        QVERIFY(identical(signal.with({{FieldName("unit"), 1}}), Value::record({{"signal", terms}, {"unit", 1}})));
+        for (const Value& replaced : {signal.with({{FieldName("signal"), 7}}), stamp.onto(Value(signal), {7})}) {
+          QCOMPARE(toJson(replaced), R"({"signal":7})");
+          QVERIFY(signalCoefficients(replaced).empty() && PlainSignal(replaced).size() == 0);
+        }
+      }
+    }
+  }
+
   void noOtherOwnerSeesASignalUpdated() {
     const auto signal = [](double level) { return signalValue(std::array{level, 1.0}); };
     Value shown;
@@ -97,6 +113,22 @@ private Q_SLOTS:
     QVERIFY(shown.updateSignal(std::array{4.0, 1.0, 0.0}));
     QVERIFY(shown.updateSignal(std::array{4.0, 1.0, 5.0}));
     QCOMPARE(toJson(shown), R"({"signal":[4,1,5]})");
+  }
+
+  void everyDoubleGivesTheTickOfItsShortestDecimal() {
+    std::mt19937_64 random(2);
+    for (int decimals = 0; decimals <= 15; ++decimals) {
+      const Resolution resolution = *Resolution::of(1 / std::pow(10.0, decimals));
+      for (int trial = 0; trial < 20'000; ++trial) {
+        // Those with few bits are often halfway between two decimals.
+        const auto whole = static_cast<double>(random() >> (11 + random() % 53));
+        const double count = std::ldexp(1, static_cast<int>(random() % 66));
+        const double units = std::ldexp(whole, std::ilogb(count * resolution.tick()) - std::ilogb(whole + 1));
+        std::array<char, 64> shortest{};
+        const auto written = std::to_chars(shortest.begin(), shortest.end(), units, std::chars_format::scientific);
+        QVERIFY2(resolution.ticks(units) == resolution.parse({shortest.data(), written.ptr}), shortest.data());
+      }
+    }
   }
 
   void largeTimesConvertAsTheirDecimalsDo() {

@@ -158,11 +158,9 @@ public:
     output(state, context);
     internal(state, context);
   }
-  static constexpr Ticks notAsked = -1;
-  /// Also returns `ta`, unless asking for that when it is not needed has a cost.
   virtual Ticks outputThenInternalThenTa(void* state, Context& context) {
     outputThenInternal(state, context);
-    return notAsked;
+    return ta(state, context);
   }
   virtual Ticks externalThenTa(void* state, Context& context, Ticks elapsed, const Bag& bag) {
     external(state, context, elapsed, bag);

@@ -22,7 +22,8 @@ struct Message {
 
 namespace detail {
 class Mail;
-}
+class Parcel;
+} // namespace detail
 
 /// The input of one atomic in one round. A view: copy the values to keep them past the transition.
 class Bag {
@@ -44,9 +45,15 @@ public:
     }
     return found;
   }
+  /// A copy of the value of one of its messages, after which that message must not be read. It is quicker than a plain
+  /// copy where no other atomic is still to get the message.
+  [[nodiscard]] Value take(const Message& message) const {
+    return givesAway_ ? Value(std::move(const_cast<Value&>(message.value))) : message.value;
+  }
 
 private:
   friend class detail::Mail;
+  friend class detail::Parcel;
   Bag(detail::Mail& mail, std::uint32_t chain, std::uint32_t size) : mail_(&mail), chain_(chain), size_(size) {}
   const Message* gather() const;
 
@@ -54,6 +61,7 @@ private:
   detail::Mail* mail_ = nullptr;
   std::uint32_t chain_ = 0;
   std::uint32_t size_;
+  bool givesAway_ = false;
 };
 
 } // namespace devs

@@ -119,6 +119,10 @@ private:
     if (port >= caller_->outputCount || value.isNone() || outbox_.size() == outbox_.capacity()) [[unlikely]] {
       validateAndGrow(port, value.isNone());
     }
+    // This spares every call a copy of the vector's own growth.
+    if (outbox_.size() == outbox_.capacity()) {
+      __builtin_unreachable();
+    }
     outbox_.push_back({caller_->firstOutput + port, caller_->id, std::move(value)});
   }
   bool skips(PortIndex port) {

@@ -23,10 +23,11 @@ namespace detail {
 using LayoutId = std::uint16_t;
 /// For a value that is no record, or a record with too many or too rare keys to share them.
 inline constexpr LayoutId noLayout = 0;
-/// That of {"signal": …}.
-inline constexpr LayoutId signalLayout = 1;
 /// For the list of reals that `signalValue` puts in the same block as its record. It has no keys.
-inline constexpr LayoutId termsLayout = 2;
+inline constexpr LayoutId termsLayout = 1;
+/// That of {"signal": …}. The next ones have the same key, and are for such a block with 1, 2 and so on terms.
+inline constexpr LayoutId signalLayout = 2;
+inline constexpr std::size_t mostTermsInOneBlock = 8;
 inline constexpr std::size_t mostLayouts = 4096;
 
 /// What has been found out about one name, for each layout. It lasts as long as the program.

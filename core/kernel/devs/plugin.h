@@ -5,7 +5,7 @@
 namespace devs {
 
 /// The binary interface that these headers describe. A plugin built for another is refused.
-inline constexpr int pluginInterfaceVersion = 4;
+inline constexpr int pluginInterfaceVersion = 5;
 
 /// The types that one plugin offers.
 struct Plugin {

@@ -15,14 +15,12 @@ public:
   [[nodiscard, gnu::always_inline]] Value onto(const Value& record, const Values& values) const {
     const Plan* plan = plans_[record.layout()].load(std::memory_order_acquire);
     if (plan == nullptr || holdPayloads(values)) [[unlikely]] {
-      return learn(record, values);
+      const auto [payload, tag] = learn(record, copyOf(values));
+      return {payload, tag};
     }
-    Value stamped = record.widened(plan->widening);
-    write(*plan, values, stamped);
-    if (record.depth() > 0) {
-      stamped.ownParts();
-    }
-    return stamped;
+    Value::Payload* const payload = record.widened(plan->widening);
+    write(*plan, values, payload);
+    return Value::adopting(payload, plan->widening.tag, record.depth() > 0);
   }
 
   /// A record that has these fields, and no other owner, is changed in place.
@@ -31,7 +29,7 @@ public:
     if (plan == nullptr || !plan->addsNone || holdPayloads(values) || !mayOverwrite(*plan, record)) {
       return onto(record, values);
     }
-    write(*plan, values, record);
+    write(*plan, values, record.data_.shared);
     return std::move(record);
   }
 
@@ -42,10 +40,17 @@ private:
     bool addsNone = false;
   };
 
-  [[gnu::always_inline]] static bool anyField(const auto& test) {
+  /// Calls `work` with every field's index. Loops would keep the caller's values out of registers.
+  [[gnu::always_inline]] static auto withIndices(const auto& work) {
     return [&]<std::size_t... Index>(std::index_sequence<Index...>) {
-      return (test(Index) || ...);
+      return work(Index...);
     }(std::make_index_sequence<Count>());
+  }
+  [[gnu::always_inline]] static bool anyField(const auto& test) {
+    return withIndices([&](auto... index) { return (test(index) || ...); });
+  }
+  [[gnu::always_inline]] static Values copyOf(const Values& values) {
+    return withIndices([&](auto... index) { return Values{values[index]...}; });
   }
   [[gnu::always_inline]] static bool holdPayloads(const Values& values) {
     return anyField([&](std::size_t index) { return values[index].isShared(); });
@@ -54,15 +59,12 @@ private:
     return record.data_.shared->owners.load(std::memory_order_acquire) == 1 &&
            !anyField([&](std::size_t index) { return record.parts()[plan.positions[index]].isShared(); });
   }
-  [[gnu::always_inline]] static void write(const Plan& plan, const Values& values, Value& record) {
-#pragma GCC unroll 4
-    for (std::size_t index = 0; index < Count; ++index) {
-      values[index].copyBitsTo(record.parts().data() + plan.positions[index]);
-    }
+  [[gnu::always_inline]] static void write(const Plan& plan, const Values& values, Value::Payload* record) {
+    withIndices([&](auto... index) { (values[index].copyBitsTo(record->parts() + plan.positions[index]), ...); });
   }
 
-  /// It takes a copy, so that the caller's values can stay in registers.
-  [[gnu::noinline]] Value learn(const Value& record, Values values) const {
+  /// It takes a copy and returns the record's bits, so that the caller's values can stay in registers.
+  [[gnu::noinline]] std::pair<Value::Payload*, Value::Tag> learn(const Value& record, Values values) const {
     std::vector<FieldChange> changes;
     changes.reserve(Count);
     for (std::size_t index = 0; index < Count; ++index) {
@@ -80,7 +82,7 @@ private:
         delete kept;
       }
     }
-    return stamped;
+    return {stamped.data_.shared, std::exchange(stamped.tag_, 0)};
   }
 
   std::array<FieldName, Count> names_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <compare>
 #include <cstdint>
@@ -58,26 +59,22 @@ public:
     const Ticks plain = plainTicks(duration);
     return plain >= 0 ? plain : ticksWithCare(duration);
   }
-  /// The same if a product settles it, as it nearly always does. Otherwise -1.
+  /// The same if a product settles it, as it nearly always does. Otherwise negative.
   [[nodiscard]] Ticks plainTicks(double duration) const {
     const double scaled = duration * perUnit_;
-    if (scaled >= 0 && scaled < 0x1p52) [[likely]] {
-      // The product is off by two roundings at most, which matters only this close to a half.
-      const auto nearest = static_cast<Ticks>(scaled + 0.5); // NOLINT(bugprone-incorrect-roundings): it is checked
-      if (std::abs(scaled - static_cast<double>(nearest)) + scaled * 0x1p-51 < 0.5) [[likely]] {
-        return nearest;
-      }
+    const Ticks nearest = nearestIfSmall(scaled);
+    // The product is off by two roundings at most, which matters only this close to a half.
+    if (std::abs(scaled - static_cast<double>(nearest)) + scaled * 0x1p-51 < 0.5) [[likely]] {
+      return nearest;
     }
     return -1;
   }
   /// The same if `duration` is what `units` gives for a count, and that is not too large to tell. Otherwise -1.
   [[nodiscard]] Ticks exactTicks(double duration) const {
-    const double scaled = duration * perUnit_;
-    if (scaled >= 0 && scaled < 0x1p52) [[likely]] {
-      const auto nearest = static_cast<Ticks>(scaled + 0.5); // NOLINT(bugprone-incorrect-roundings): it is checked
-      if (static_cast<double>(nearest) / perUnit_ == duration) [[likely]] {
-        return nearest;
-      }
+    const Ticks nearest = nearestIfSmall(duration * perUnit_);
+    if (static_cast<std::uint64_t>(nearest) < smallCounts && static_cast<double>(nearest) / perUnit_ == duration)
+        [[likely]] {
+      return nearest;
     }
     return -1;
   }
@@ -102,6 +99,13 @@ public:
   friend bool operator==(const Resolution&, const Resolution&) = default;
 
 private:
+  /// A double tells each of these from the next, in any unit.
+  static constexpr std::uint64_t smallCounts = std::uint64_t{1} << 52;
+  /// Adding so much rounds a number to a whole one, which is then in the low bits. Any other gives no small count.
+  static Ticks nearestIfSmall(double number) {
+    constexpr auto shift = static_cast<double>(smallCounts);
+    return static_cast<Ticks>(std::bit_cast<std::uint64_t>(number + shift) - std::bit_cast<std::uint64_t>(shift));
+  }
   [[nodiscard]] Ticks ticksWithCare(double duration) const;
   [[nodiscard]] Ticks ticksByDigits(double duration) const;
   [[nodiscard]] double largeUnits(Ticks ticks) const;

@@ -143,6 +143,7 @@ private:
   struct alignas(std::int64_t) Payload {
     /// Whether that was the last owner.
     bool disown();
+    Value* parts() { return reinterpret_cast<Value*>(this + 1); }
 
     std::atomic<std::uint32_t> owners = 1;
     /// As if nothing were shared.
@@ -165,11 +166,21 @@ private:
     return static_cast<Tag>(kind) | layout << layoutShift | count << countShift;
   }
 
+  Value(Payload* payload, Tag tag) : data_{.shared = payload}, tag_(tag) {}
+
   [[nodiscard]] bool isShared() const { return kind() >= Kind::Text; }
   [[nodiscard]] Tag depth() const { return tag_ >> depthShift & byteMask; }
-  [[nodiscard]] detail::LayoutId layout() const { return static_cast<detail::LayoutId>(tag_ >> layoutShift); }
+  [[nodiscard]] detail::LayoutId layout() const { return layoutIn(tag_); }
+  static detail::LayoutId layoutIn(Tag tag) { return static_cast<detail::LayoutId>(tag >> layoutShift); }
+  /// 0 unless it is a signal in one block.
+  static std::size_t plainTermsIn(Tag tag) {
+    const std::size_t terms = std::size_t{layoutIn(tag)} - detail::signalLayout;
+    return terms <= detail::mostTermsInOneBlock ? terms : 0;
+  }
+  /// Of such a signal: that of its list, which follows the record's only part.
+  static Payload* termsIn(Payload* signal) { return reinterpret_cast<Payload*>(signal->parts() + 1); }
   [[nodiscard]] std::span<Value> parts() const {
-    return {reinterpret_cast<Value*>(data_.shared + 1), static_cast<std::size_t>(tag_ >> countShift)};
+    return {data_.shared->parts(), static_cast<std::size_t>(tag_ >> countShift)};
   }
 
   void require(bool holds, const char* wanted) const {
@@ -194,8 +205,12 @@ private:
   };
   /// Empty until `withBySearch` has made these changes to such a record. Fills in where each one goes.
   [[nodiscard]] std::optional<Widening> widening(std::span<const FieldChange> changes, std::uint8_t* positions) const;
-  /// A record with the old fields in their places, as plain bits. The new ones are still to be put in.
-  [[nodiscard]] Value widened(const Widening& how) const;
+  /// The block of a record, with the old fields in their places as plain bits. The new ones are still to be put in.
+  [[nodiscard]] Payload* widened(const Widening& how) const;
+  /// The record in such a block, once it is filled.
+  static Value adopting(Payload* payload, Tag tag, bool holdsPayloads) {
+    return {payload, holdsPayloads ? ownParts(payload, tag) : tag};
+  }
   [[nodiscard]] Value withBySearch(std::span<const FieldChange> changes) const;
 
   /// A list or a record whose parts are still to be made, after which `measure` completes it.
@@ -206,7 +221,8 @@ private:
     place->data_ = data_;
     place->tag_ = tag_;
   }
-  void ownParts();
+  /// Returns the tag, with the depth.
+  static Tag ownParts(Payload* payload, Tag tag);
   static Value longSignal(std::span<const double> coefficients);
   static Value recordOf(std::vector<Field> fields, bool forBlock);
   static void release(Payload* payload, Tag tag) noexcept;
@@ -228,15 +244,12 @@ struct FieldChange {
   Value value;
 };
 
-[[gnu::always_inline]] inline Value Value::widened(const Widening& how) const {
-  Value record;
+[[gnu::always_inline]] inline Value::Payload* Value::widened(const Widening& how) const {
   const std::size_t size = sizeof(Payload) + (how.tag >> countShift) * sizeof(Value);
-  record.data_.shared = new (allocatePooled(size)) Payload{.bytes = how.bytes};
-  record.tag_ = how.tag;
-  Value* const fields = record.parts().data();
+  auto* const record = new (allocatePooled(size)) Payload{.bytes = how.bytes};
   const Value* old = parts().data();
   for (std::uint32_t left = how.oldPositions; left != 0; left &= left - 1) {
-    old->copyBitsTo(fields + std::countr_zero(left));
+    old->copyBitsTo(record->parts() + static_cast<unsigned>(std::countr_zero(left)));
     ++old;
   }
   return record;
@@ -259,9 +272,8 @@ std::string toJson(const Value& value);
 /// The continuous signal c0 + c1·τ + c2·τ² + …, where τ is the time since the message.
 inline Value signalValue(std::span<const double> coefficients) {
   using Payload = Value::Payload;
-  constexpr std::size_t mostInOneBlock = 8;
   const std::size_t count = coefficients.size();
-  if (count == 0 || count > mostInOneBlock) [[unlikely]] {
+  if (count == 0 || count > detail::mostTermsInOneBlock) [[unlikely]] {
     return Value::longSignal(coefficients);
   }
   // One block holds the record and then its list, which frees it.
@@ -269,7 +281,7 @@ inline Value signalValue(std::span<const double> coefficients) {
   const auto bytes = static_cast<std::uint32_t>(listBytes + sizeof(Value));
   Value signal;
   signal.data_.shared = new (allocatePooled(2 * sizeof(Payload) + bytes)) Payload{.bytes = bytes};
-  signal.tag_ = Value::tagOf(Value::Kind::Record, 1, detail::signalLayout) | Value::Tag{1} << Value::depthShift;
+  signal.tag_ = Value::tagOf(Value::Kind::Record, 1, detail::signalLayout + count) | Value::Tag{1} << Value::depthShift;
   auto* const list = new (signal.data_.shared + 1) Value;
   list->data_.shared = new (list + 1) Payload{.bytes = listBytes};
   list->tag_ = Value::tagOf(Value::Kind::List, count, detail::termsLayout);
@@ -284,17 +296,15 @@ inline Value signalValue(std::span<const double> coefficients) {
 /// Reads a signal that `signalValue` made, with no test of each coefficient. A view.
 class PlainSignal {
 public:
-  explicit PlainSignal(const Value& value) {
-    if (value.layout() == detail::signalLayout && value.parts().front().layout() == detail::termsLayout) [[likely]] {
-      terms_ = value.parts().front().parts();
-    }
-  }
+  explicit PlainSignal(const Value& value) : value_(value) {}
   /// 0 for any other value, which may still be a signal.
-  [[nodiscard]] std::size_t size() const { return terms_.size(); }
-  [[nodiscard]] double operator[](std::size_t power) const { return terms_[power].data_.real; }
+  [[nodiscard]] std::size_t size() const { return Value::plainTermsIn(value_.tag_); }
+  [[nodiscard]] double operator[](std::size_t power) const {
+    return Value::termsIn(value_.data_.shared)->parts()[power].data_.real;
+  }
 
 private:
-  std::span<const Value> terms_;
+  const Value& value_;
 };
 
 inline bool Value::updateSignal(std::span<const double> coefficients) {
@@ -302,12 +312,13 @@ inline bool Value::updateSignal(std::span<const double> coefficients) {
   const PlainSignal old(*this);
   // Most changes show in the first two terms.
   const auto differsAt = [&](std::size_t power) { return std::islessgreater(old[power], coefficients[power]); };
-  if (old.size() < 2 || old.size() != coefficients.size() || !isOwn(*this) || !isOwn(parts().front()) ||
-      !(differsAt(0) || differsAt(1))) [[unlikely]] {
+  const std::size_t count = coefficients.size();
+  if (count < 2 || old.size() != count || !isOwn(*this) || !isOwn(parts().front()) || !(differsAt(0) || differsAt(1)))
+      [[unlikely]] {
     return update(signalValue(coefficients));
   }
-  Value* const terms = parts().front().parts().data();
-  for (std::size_t power = 0; power < coefficients.size(); ++power) {
+  Value* const terms = termsIn(data_.shared)->parts();
+  for (std::size_t power = 0; power < count; ++power) {
     terms[power].data_.real = coefficients[power];
   }
   return true;
@@ -315,6 +326,9 @@ inline bool Value::updateSignal(std::span<const double> coefficients) {
 
 /// The coefficients of a `signal` record; empty for any other value.
 inline std::span<const Value> signalCoefficients(const Value& value) {
+  if (Value::plainTermsIn(value.tag_) > 0) {
+    return value.parts().front().parts();
+  }
   if (value.layout() != detail::signalLayout || !value.parts().front().isList()) {
     return {};
   }

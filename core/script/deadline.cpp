@@ -68,8 +68,7 @@ void Deadline::set(Ticks instant, double duration) {
 }
 
 Ticks Deadline::advanceFor(const Environment& environment, double duration, bool readsClock) {
-  const Resolution& resolution = environment.resolution();
-  const double now = resolution.units(environment.now());
+  const double now = readsClock ? environment.resolution().units(environment.now()) : 0;
   const double time = now + duration;
   // A difference of two times has no digits below those of the times.
   const bool isDifference = readsClock && time - now == duration;

@@ -56,7 +56,13 @@ lua_Integer rawLengthOf(lua_State* lua, int index) {
 
 /// `#t` is written as `false^t`, which binds to the same operand and needs no brackets. This is that power.
 int lengthOperator(lua_State* lua) {
-  if (!lua_isboolean(lua, 1) || lua_type(lua, 2) == LUA_TNUMBER) {
+  const int type = lua_type(lua, 2);
+  // The bag is the only value of its type.
+  if (const Bag* bag = Sandbox::of(lua).call.bag; type == LUA_TUSERDATA && bag != nullptr) {
+    lua_pushinteger(lua, static_cast<lua_Integer>(bag->size()));
+    return 1;
+  }
+  if (!lua_isboolean(lua, 1) || type == LUA_TNUMBER) {
     return luaL_error(lua, "attempt to get length of a number value, or to perform arithmetic on a boolean value");
   }
   if (hasOwnLength(lua, 2)) {

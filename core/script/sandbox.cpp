@@ -12,7 +12,6 @@ namespace devs::script {
 
 namespace {
 
-constexpr std::string_view chunkName = "=script";
 /// The bottom of the stack holds the message handler for good.
 constexpr int handlerSlot = 1;
 
@@ -173,7 +172,7 @@ void Sandbox::run(int arguments, int results) {
     failWithError();
   }
   if (limitHit_.load(std::memory_order_relaxed) != LimitHit::None) {
-    lua_pop(lua(), results);
+    lua_pop(lua(), std::max(results, 0));
     fail(describe(clearLimitHit()), call.line);
   }
   if (metatables_ != LUA_NOREF) {

@@ -237,8 +237,25 @@ public:
 private:
   void pushReference(int reference) { lua_rawgeti(lua_, LUA_REGISTRYINDEX, reference); }
 
+  /// What the textbook's `ta` would return, at a quarter of the cost of calling it. Empty if it must be called.
+  std::optional<double> readSigma(const ScriptState& state) {
+    if (!program_.hasSigma()) {
+      return std::nullopt;
+    }
+    pushReference(state.table);
+    lua_pushvalue(lua_, Program::sigmaSlot);
+    const bool isNumber = lua_rawget(lua_, -2) == LUA_TNUMBER;
+    const double sigma = lua_tonumber(lua_, -1);
+    lua_pop(lua_, 2);
+    return isNumber ? std::optional(sigma) : std::nullopt;
+  }
+
   double askDuration(const ScriptState& state, const Call& call) {
     program_.requests.aims.clear();
+    if (const std::optional<double> sigma = readSigma(state)) {
+      program_.requests.askedTime = false;
+      return *sigma;
+    }
     invoke<Function::Ta>(state, call);
     const int type = lua_type(lua_, -1);
     const double duration = lua_tonumber(lua_, -1);
@@ -279,18 +296,16 @@ private:
     return isOther && shared > 0 && 2 * shared >= keys;
   }
 
-  void dropOutputsResult() {
-    const bool isUnsent = lua_toboolean(lua_, -1) != 0 && !sandbox_.call.hasEmitted;
+  /// Takes what `output` or a transition returned off the stack. Fails if it looks like a message or a new state.
+  [[gnu::noinline]] void dropResults(const ScriptState& state, Function function) {
+    lua_settop(lua_, Program::lastSlot + 1);
+    const bool isOutput = function == Function::Output;
+    const bool isUnsent = isOutput && lua_toboolean(lua_, -1) != 0 && !sandbox_.call.hasEmitted;
+    const bool isNewState = !isOutput && lua_istable(lua_, -1) && hasKeysOfState(state);
     lua_pop(lua_, 1);
     if (isUnsent) {
-      failIn(Function::Output, returnedOutputRejection);
+      failIn(function, returnedOutputRejection);
     }
-  }
-
-  /// Takes what a transition returned off the stack, and fails if it looks like a new state.
-  void dropResult(const ScriptState& state, Function function) {
-    const bool isNewState = lua_istable(lua_, -1) && hasKeysOfState(state);
-    lua_pop(lua_, 1);
     if (isNewState) {
       failIn(function, std::string(sandbox_.call.function) + returnedStateRejection);
     }
@@ -408,18 +423,22 @@ private:
         lua_pushnumber(lua_, call.environment->resolution().units(elapsed));
         lua_pushvalue(lua_, Program::bagSlot);
       }
-      pushReference(state.parameters);
+      int arguments = hasInput ? 3 : 1;
+      if (program_.takes(Called, arguments + 1)) {
+        pushReference(state.parameters);
+        ++arguments;
+      }
       program_.requests.askedTime = false;
-      sandbox_.run(hasInput ? 4 : 2, 1);
-      if constexpr (Called == Function::Output) {
-        dropOutputsResult();
-      } else if constexpr (Called != Function::Ta) {
+      sandbox_.run(arguments, Called == Function::Ta ? 1 : LUA_MULTRET);
+      if constexpr (Called != Function::Ta && Called != Function::Output) {
         state.askedTime = state.askedTime || program_.requests.askedTime;
-        dropResult(state, Called);
+      }
+      if (Called != Function::Ta && lua_gettop(lua_) > Program::lastSlot) [[unlikely]] {
+        dropResults(state, Called);
       }
       checkConstants(program_.line(Called));
     };
-    if (!state.signals.empty()) {
+    if (!state.signals.empty()) [[unlikely]] {
       readSignals(state, *call.environment);
     }
     if (call.environment->strict()) [[unlikely]] {

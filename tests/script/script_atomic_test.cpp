@@ -206,6 +206,31 @@ private Q_SLOTS:
                     "line 2: attempt to get length of a nil value");
   }
 
+  void aTaThatLooksLikeTheTextbooksIsTakenAtItsWord() {
+    const QString rest = "\nfunction init() return { sigma = 2, other = 3, deep = { sigma = 5 } } end "
+                         "function output() emit('out', now()) end";
+    const std::pair<QString, QString> cases[] = {
+        {"function ta(s) return s.sigma end", "2 4 6"},
+        {"function ta(state, p)\n  return state.other\nend", "3 6"},
+        {"function ta(s) return s.sigma * 2 end", "4"},
+        {"function ta(s) return s.deep.sigma end", "5"},
+        {"local t = { sigma = 6 } function ta(s) return t.sigma end", "6"},
+        {"function ta(s) return s.sigma end function ta(s) return s.other end", "3 6"},
+        {"function ta(s) return s.sigma end ta = load('return (...).other')", "3 6"},
+        {"function ta(s) return s.sigma end ta = load('return function(s) return 4 end', '=script')()", "4"}};
+    for (const auto& [source, times] : cases) {
+      QCOMPARE(LoneAtomic(source + rest).runTo(6), times);
+    }
+    VERIFY_CONTAINS(failureOf([&] { LoneAtomic("function ta(s) return s.deep end" + rest).runTo(1); }),
+                    "line 1: ta must return a duration or inf, but returned a table");
+  }
+
+  void whatATransitionReturnsIsDropped() {
+    LoneAtomic atomic("function init() return { n = 0 } end function ta() return 1 end function internal(...) "
+                      "local s, p = ... s.n = s.n + p.rate emit('out', s.n) return 1, 2, 3 end");
+    QCOMPARE(atomic.runTo(3), "2 4 6");
+  }
+
   void readsTheBag() {
     LoneAtomic atomic(R"(function external(s, e, bag)
       emit('out', { e, #bag, bag:count('in'), bag:last('in'), bag:last('other')[3] })

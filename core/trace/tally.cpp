@@ -56,18 +56,16 @@ Statistic Statistic::parse(std::string_view name) {
 }
 
 inline void Tally::Sums::include(double value) {
-  min = std::min(min, value);
-  max = std::max(max, value);
+  min = std::min(value, min);
+  max = std::max(value, max);
 }
 
 inline void Tally::Sums::count(double number) {
   sum += number;
-  weight += 1;
   include(number);
 }
 
 template <class Number> inline void Tally::Sums::hold(Number number, Ticks duration, bool isLevel) {
-  weight += duration;
   include(static_cast<double>(number));
   if constexpr (std::is_integral_v<Number>) {
     wholeSum += static_cast<__int128_t>(number) * duration;
@@ -97,6 +95,7 @@ inline void Tally::holdNumber(Ticks duration, const Value& held, Totals& totals)
   if (options_.spread) {
     totals.spread.add(held.number(), static_cast<double>(duration));
   }
+  totals.weight += duration;
   if (held.kind() == Value::Kind::Integer) {
     totals.hold(held.integer(), duration, isLevel());
   } else {
@@ -125,7 +124,7 @@ template <class Number> void Tally::addNumbers(std::span<const SampleBuffer::Ent
   }
 }
 
-/// It works on copies of the sums, which can stay in registers. If it meets a nan, it returns false and changes
+/// It works on copies of the sums, which can stay in registers. If one becomes nan, it returns false and changes
 /// nothing.
 template <bool IsPort, class Number>
 bool Tally::addPlainNumbers(std::span<const SampleBuffer::Entry> entries, Number held) {
@@ -140,13 +139,15 @@ bool Tally::addPlainNumbers(std::span<const SampleBuffer::Entry> entries, Number
     }
     since = time;
     held = std::bit_cast<Number>(bits);
-    if (std::isnan(held)) [[unlikely]] {
-      return false;
-    }
     if constexpr (IsPort) {
       perMessage.count(static_cast<double>(held));
     }
   }
+  if (std::isnan(overTime.total()) || std::isnan(perMessage.sum)) {
+    return false;
+  }
+  overTime.weight += since - heldSince_;
+  perMessage.weight += std::ssize(entries);
   static_cast<Sums&>(overTime_) = overTime;
   heldSince_ = since;
   held_ = held;
@@ -196,6 +197,7 @@ inline void Tally::countMessage(Ticks time, const Value& value) {
     return;
   }
   perMessage_.count(*level);
+  perMessage_.weight += 1;
   if (options_.percentiles) {
     samples_.add(*level);
   }

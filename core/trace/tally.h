@@ -101,6 +101,7 @@ private:
     double max = -std::numeric_limits<double>::infinity();
 
     void include(double value);
+    /// These two leave the weight to the caller.
     void count(double number);
     template <class Number> void hold(Number number, Ticks duration, bool isLevel);
   };

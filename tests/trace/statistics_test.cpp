@@ -46,6 +46,24 @@ private Q_SLOTS:
     }
   }
 
+  void aLongListKeepsItsItemsThroughCutsAndCopies() {
+    BlockList<double> list;
+    for (const std::size_t kept : {600'000, 524'288, 262'145, 262'144, 262'143, 2048, 3, 0}) {
+      while (list.size() < 700'000) {
+        list.add(static_cast<double>(list.size()));
+      }
+      std::size_t inPlace = 0;
+      list.forEachBlock([&](std::span<const double> block) {
+        for (const double item : block) {
+          inPlace += item == static_cast<double>(inPlace) && list[inPlace] == item ? 1 : 0;
+        }
+      });
+      QCOMPARE(inPlace, 700'000U);
+      list.truncate(kept);
+      list = BlockList<double>(list);
+    }
+  }
+
   void weighsLevelsByTimeAfterWarmup() {
     // One server, service 10, arrivals at 1, 2 and 3: 2 wait from 5 to 11, and 1 until 21.
     const Tally waiting = tallyOf({.warmup = 5}, {{0, 0}, {2, 1}, {3, 2}, {11, 1}, {21, 0}});

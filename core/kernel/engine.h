@@ -116,7 +116,8 @@ private:
   void deliverElsewhere(Route route, std::uint32_t message);
   void applySettings();
   void receive();
-  void deliverInBags();
+  /// `finished` has made its transition of this round already, and is only to be sampled.
+  void deliverInBags(const Slot* finished = nullptr);
   /// `work` is roughly how many transitions it had.
   void closeRound(std::int64_t work);
   void finishInternal(Slot& slot, Ticks advance);
@@ -138,14 +139,18 @@ private:
   void runOneCause();
   void runLoneSteps(Ticks limit, const std::atomic<bool>& pause);
   void fireAndFinish(Slot& slot);
-  void passMessagesOn();
+  void passMessagesOn(const Slot* finished);
   /// These two do nothing, and return false, if the round needs bags.
-  bool handOverOne();
-  bool handOverSeveral();
+  bool handOverOne(const Slot* finished);
+  bool handOverSeveral(const Slot* finished);
   bool haveReceiversApart(std::span<const Emission> messages);
-  void finishInBags();
-  void passOn(const Route* route);
+  void finishInBags(const Slot* finished);
+  void passOn(const Route* first, bool isStillNeeded);
+  void closeHandOver(std::int64_t work);
   void closeWithCare();
+  void sampleIfTapped(const Slot* slot);
+  void sampleReceivers(const Route* first);
+  void endSampling();
 
   void runChangingRound();
   void putActiveInBagOrder();
@@ -169,7 +174,6 @@ private:
   void orderMessages();
   void sampleRound();
   void sampleMessages();
-  void sampleIfTapped(const Slot& slot);
   void sampleMessage(const Emission& message);
   void sampleVariables(const Slot& slot);
   void describeRound();
@@ -225,7 +229,8 @@ private:
   std::size_t memoryAtLastLook_ = 0;
 
   Counts counts_;
-  /// Set by whatever may end the calm, and while there are relays, so that the short cuts have one thing to test.
+  /// So that the short cuts have one thing to test, it is set by all that can end `isCalm`: `scheduleAtEdge`,
+  /// `Context::stop`, a distorted duration, and entering `advance`.
   bool needsCare_ = true;
   bool stopped_ = false;
   bool failed_ = false;

@@ -53,12 +53,12 @@ public:
     std::construct_at(&value_, std::move(emission.value));
     message_.sender = emission.sender;
   }
-  void empty() { const Value dropped = std::move(value_); }
+  /// Returns what it held.
+  Value empty() { return std::move(value_); }
   [[nodiscard]] const Value& value() const { return value_; }
-  /// The last receiver may take the value.
-  const Bag& addressedTo(PortIndex port, bool isLast) {
+  const Bag& addressedTo(PortIndex port, bool givesAway) {
     message_.port = port;
-    bag_.givesAway_ = isLast;
+    bag_.givesAway_ = givesAway;
     return bag_;
   }
 

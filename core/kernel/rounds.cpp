@@ -302,7 +302,7 @@ void Engine::scheduleFirst(SlotOffset offset) {
   context_.caller_ = nullptr;
 }
 
-[[gnu::always_inline]] inline void Engine::deliverInBags() {
+[[gnu::always_inline]] inline void Engine::deliverInBags(const Slot* finished) {
   deliver();
   const bool watched = !subscriptions_.empty() && isWatched();
   if (watched) {
@@ -311,6 +311,9 @@ void Engine::scheduleFirst(SlotOffset offset) {
   receive();
   closeRound(std::ssize(active_));
   if (taps_.any()) {
+    if (finished != nullptr) {
+      active_.insert(active_.begin(), arena_.offsetOf(*finished));
+    }
     sampleRound();
     taps_.endRound(now());
   }
@@ -363,10 +366,10 @@ inline void Engine::passEmptyRound() {
   }
 }
 
-[[gnu::noinline]] void Engine::finishInBags() {
+[[gnu::noinline]] void Engine::finishInBags(const Slot* finished) {
   context_.caller_ = nullptr;
   active_.clear();
-  deliverInBags();
+  deliverInBags(finished);
 }
 
 bool Engine::advance(Extent extent, Ticks limit, const std::atomic<bool>* pause) {

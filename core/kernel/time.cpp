@@ -79,28 +79,32 @@ Ticks nearestWhole(const Decimal& decimal, int shift) {
 /// shortest decimal gives, found far more quickly. Empty if there is none, or if an edge case leaves it to the digits.
 std::optional<Ticks> roundestTickFor(double time, int decimals, double perUnit) {
   constexpr int fractionBits = 52;
+  constexpr int exponentBias = 1023;
   constexpr std::uint64_t leadingBit = std::uint64_t{1} << fractionBits;
   const auto bits = std::bit_cast<std::uint64_t>(time);
-  // Counts below are of a tick's 2^shift parts, in which a double's neighbours are 2 × `reach` away.
-  const int shift = 1076 - static_cast<int>(bits >> fractionBits);
-  if (bits % leadingBit == 0 || shift <= decimals || shift >= 128 || time * perUnit >= 0x1p62) {
+  // `exact` and `reach` count a tick's 2^shift parts. All that lies within `reach` rounds to this double.
+  const int shift = exponentBias + fractionBits + 1 - static_cast<int>(bits >> fractionBits);
+  const bool hasUnevenReach = bits % leadingBit == 0;
+  const bool mayReachJustToATick = shift <= decimals;
+  if (hasUnevenReach || mayReachJustToATick || shift >= 128 || time * perUnit >= 0x1p62) {
     return std::nullopt;
   }
   const auto reach = static_cast<Ticks>(perUnit);
   const __int128_t exact = static_cast<__int128_t>(2 * (bits % leadingBit + leadingBit)) * reach;
-  auto before = static_cast<std::uint64_t>((exact - reach) >> shift);
-  auto last = static_cast<std::uint64_t>((exact + reach) >> shift);
-  if (before == last) {
+  auto lastBelow = static_cast<std::uint64_t>((exact - reach) >> shift);
+  auto lastWithin = static_cast<std::uint64_t>((exact + reach) >> shift);
+  if (lastBelow == lastWithin) {
     return std::nullopt;
   }
+  // The greatest power of ten that has a multiple within reach, and then its nearest multiple.
   std::uint64_t step = 1;
-  for (; before / 10 < last / 10; step *= 10) {
-    before /= 10;
-    last /= 10;
+  for (; lastBelow / 10 < lastWithin / 10; step *= 10) {
+    lastBelow /= 10;
+    lastWithin /= 10;
   }
-  const std::uint64_t halves = static_cast<std::uint64_t>(exact >> (shift - 1)) + step;
-  const bool isTie = halves % (2 * step) == 0 && exact % (__int128_t{1} << (shift - 1)) == 0;
-  return isTie ? std::nullopt : std::optional(static_cast<Ticks>(halves / (2 * step) * step));
+  const std::uint64_t halfTicks = static_cast<std::uint64_t>(exact >> (shift - 1)) + step;
+  const bool isTie = halfTicks % (2 * step) == 0 && exact % (__int128_t{1} << (shift - 1)) == 0;
+  return isTie ? std::nullopt : std::optional(static_cast<Ticks>(halfTicks / (2 * step) * step));
 }
 
 } // namespace
@@ -148,7 +152,8 @@ double Resolution::largeUnits(Ticks ticks) const {
   if (ticks >= tooFar) {
     return std::numeric_limits<double>::infinity();
   }
-  // The quotient has more bits than a double. Its last tells of any remainder, so that it is rounded only once.
+  // The quotient has 62 or 63 bits, more than a double. Its last tells of any remainder, so that it is rounded only
+  // once.
   const auto divisor = static_cast<std::uint64_t>(perUnit_);
   const int shift = std::countl_zero(static_cast<std::uint64_t>(ticks)) - std::countl_zero(divisor) + 62;
   const auto dividend = static_cast<__uint128_t>(ticks) << shift;

@@ -57,6 +57,7 @@ struct Route {
 
   static constexpr std::size_t mostDirect = 8;
 
+  [[nodiscard]] const Route* nextDirect() const { return isLast != 0 ? nullptr : this + 1; }
   [[nodiscard]] bool endsAt(Side end) const { return side == static_cast<std::uint32_t>(end); }
 };
 

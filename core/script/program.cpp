@@ -28,24 +28,17 @@ int bindRequire(lua_State* lua) {
   return 1;
 }
 
-/// The "sigma" of `function ta(s) return s.sigma end`, if that is the only function to begin on `line`. Otherwise
-/// empty.
-std::string_view variableReturnedOn(int line, const Tokens& tokens) {
-  std::vector<std::size_t> starts;
-  for (std::size_t at = 0; at < tokens.size(); ++at) {
-    // Lua counts a function with no name from its bracket.
-    if (tokens[at].is("function") && (tokens[at].line == line || tokens[at + 1].line == line)) {
-      starts.push_back(at);
-    }
-  }
-  if (starts.size() != 1) {
+/// The "sigma" of `function ta(s) return s.sigma end`, if the script has no means to replace that. Otherwise empty.
+std::string_view variableReturnedByTa(const Tokens& tokens) {
+  const auto count = [&](std::string_view name) { return std::ranges::count(tokens, name, &Token::text); };
+  if (count("ta") != 1 || count("_G") + count("_ENV") + count("load") + count("require") > 0) {
     return {};
   }
-  const std::size_t start = starts.front();
+  const auto start = static_cast<std::size_t>(std::ranges::find(tokens, "ta", &Token::text) - tokens.begin()) - 1;
   const std::string_view state = tokens[start + 3].text;
   const bool takesParameters = tokens[start + 4].is(",") && !tokens[start + 5].is(state);
   const std::size_t close = start + (takesParameters ? 6 : 4);
-  const bool matches = tokens[start + 1].is("ta") && tokens[close].is(")") && tokens[close + 1].is("return") &&
+  const bool matches = tokens[start].is("function") && tokens[close].is(")") && tokens[close + 1].is("return") &&
                        tokens[close + 2].is(state) && tokens[close + 3].is(".") && tokens[close + 5].is("end");
   return matches ? tokens[close + 4].text : std::string_view();
 }
@@ -94,7 +87,9 @@ Program::Program(const Definition& definition, const Limits& limits, std::shared
     seeThrough(lua, 1);
     pushFunctions(1);
     pushBag(lua, definition.ports);
-    pushSigma(definition.source, 1);
+    const std::string_view sigma = defines(Function::Ta) ? variableReturnedByTa(Tokens(definition.source)) : "";
+    hasSigma_ = !sigma.empty();
+    pushText(lua, sigma);
     constants = Constants(lua, 1, assigned);
     lua_remove(lua, 1);
   });
@@ -136,19 +131,6 @@ void Program::loadModules(const std::vector<Module>& modules) {
   }
 }
 
-void Program::pushSigma(std::string_view source, int globals) {
-  lua_State* lua = sandbox.lua();
-  std::string_view name;
-  if (defines(Function::Ta)) {
-    lua_Debug info;
-    lua_getfield(lua, globals, "ta");
-    lua_getinfo(lua, ">S", &info);
-    name = info.source == chunkName ? variableReturnedOn(info.linedefined, Tokens(source)) : "";
-  }
-  hasSigma_ = !name.empty();
-  pushText(lua, name);
-}
-
 void Program::pushFunctions(int globals) {
   lua_State* lua = sandbox.lua();
   for (std::size_t function = 0; function < functionNames.size(); ++function) {
@@ -157,7 +139,7 @@ void Program::pushFunctions(int globals) {
       lua_Debug info;
       lua_pushvalue(lua, -1);
       lua_getinfo(lua, ">Su", &info);
-      mostArguments_[function] = info.isvararg != 0 ? INT_MAX : info.nparams;
+      mostArguments_[function] = info.isvararg != 0 ? std::numeric_limits<int>::max() : info.nparams;
       lines_[function] = std::max(info.linedefined, 0);
     } else if (type == LUA_TNIL) {
       lines_[function] = -1;

@@ -43,7 +43,6 @@ public:
 private:
   void loadModules(const std::vector<Module>& modules);
   void pushFunctions(int globals);
-  void pushSigma(std::string_view source, int globals);
 
   /// -1 for a function that is not defined.
   std::array<int, functionNames.size()> lines_{};

@@ -12,6 +12,7 @@ namespace devs::script {
 
 namespace {
 
+constexpr std::string_view chunkName = "=script";
 /// The bottom of the stack holds the message handler for good.
 constexpr int handlerSlot = 1;
 

@@ -19,9 +19,6 @@ namespace devs::script {
 
 class Deadline;
 
-/// What Lua calls the script itself, as against a module or a text given to `load`.
-inline constexpr std::string_view chunkName = "=script";
-
 /// A reason to end a call that the script cannot catch.
 enum class LimitHit : std::uint8_t { None, Time, Memory, Interrupt };
 

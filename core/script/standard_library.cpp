@@ -127,9 +127,7 @@ int safeLoad(lua_State* lua) {
   luaL_checkstring(lua, 1);
   const std::string source = withSteadyLengths(viewText(lua, 1));
   const bool hasGlobals = !lua_isnone(lua, 4);
-  // Its lines must not pass for the script's own.
-  const char* name = luaL_optstring(lua, 2, "=load");
-  if (luaL_loadbufferx(lua, source.data(), source.size(), name == chunkName ? "=load" : name, "t") != LUA_OK) {
+  if (luaL_loadbufferx(lua, source.data(), source.size(), luaL_optstring(lua, 2, "=load"), "t") != LUA_OK) {
     Sandbox::of(lua).raiseIfBreached();
     lua_pushnil(lua);
     lua_insert(lua, -2);

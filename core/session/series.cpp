@@ -74,7 +74,7 @@ void Series::append(const Series& later) {
   coefficients_.append(later.coefficients_, firstCoefficient);
   for (std::size_t index = oldSize; index < size(); ++index) {
     Sample& sample = samples_[index];
-    kinds_ |= 1U << static_cast<unsigned>(sample.kind);
+    kinds_ |= bitOf(sample.kind);
     if (sample.kind == Sample::Kind::Signal) {
       sample.detail = static_cast<std::uint32_t>(sample.detail + shift);
     } else if (sample.kind == Sample::Kind::Text) {
@@ -182,7 +182,7 @@ void Series::coarsen(std::size_t spans) {
 }
 
 void Series::push(Moment moment, Sample::Kind kind, double level, std::size_t detail) {
-  kinds_ |= 1U << static_cast<unsigned>(kind);
+  kinds_ |= bitOf(kind);
   samples_.add(Sample{.time = moment.time,
                       .level = level,
                       .round = moment.round,

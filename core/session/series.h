@@ -90,7 +90,7 @@ public:
   /// A power of two. At the tick before any multiple of it, what the series reads is exact, however it was coarsened.
   [[nodiscard]] Ticks grain() const { return grain_; }
   /// Whether a sample of that kind was ever added.
-  [[nodiscard]] bool has(Sample::Kind kind) const { return ((kinds_ >> static_cast<unsigned>(kind)) & 1U) != 0; }
+  [[nodiscard]] bool has(Sample::Kind kind) const { return (kinds_ & bitOf(kind)) != 0; }
   /// In order of first appearance.
   [[nodiscard]] const std::vector<std::string>& texts() const { return texts_; }
   /// The latest list or record, which shows what fields there are to plot.
@@ -112,6 +112,7 @@ public:
   [[nodiscard]] Extent extentOf(std::size_t index, double from, double to) const;
 
 private:
+  static unsigned bitOf(Sample::Kind kind) { return 1U << static_cast<unsigned>(kind); }
   void addSignal(Moment moment, std::size_t size, const auto& termAt);
   void addAny(Moment moment, const Value& value);
   void push(Moment moment, Sample::Kind kind, double level, std::size_t detail = 0);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "trace/huge_pages.h"
-
 #include <algorithm>
 #include <functional>
 #include <span>
@@ -14,10 +12,10 @@ template <class T> class BlockList {
 public:
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
-  [[nodiscard]] const T& operator[](std::size_t index) const { return blocks_[blockOf(index)][placeOf(index)]; }
-  [[nodiscard]] T& operator[](std::size_t index) { return blocks_[blockOf(index)][placeOf(index)]; }
+  [[nodiscard]] const T& operator[](std::size_t index) const { return blocks_[index / blockSize][index % blockSize]; }
+  [[nodiscard]] T& operator[](std::size_t index) { return blocks_[index / blockSize][index % blockSize]; }
   [[nodiscard]] const T& back() const { return (*this)[size_ - 1]; }
-  /// Calls `visit` with spans of at most `blockSize` that hold the items from `first` on, in order.
+  /// Calls `visit` with spans that hold the items from `first` on, in order.
   void forEachBlock(const auto& visit, std::size_t first = 0) const {
     while (first < size_) {
       const std::size_t count = std::min(blockSize - first % blockSize, size_ - first);
@@ -30,7 +28,7 @@ public:
     if (size_ == capacity_) [[unlikely]] {
       grow();
     }
-    blocks_.back()[placeOf(size_)] = item;
+    blocks_.back()[size_ % blockSize] = item;
     ++size_;
   }
   /// Adds what `make` gives for each of `sources`.
@@ -40,7 +38,7 @@ public:
         grow();
       }
       const std::size_t count = std::min(sources.size(), capacity_ - size_);
-      std::transform(sources.data(), sources.data() + count, &blocks_.back()[placeOf(size_)], make);
+      std::transform(sources.data(), sources.data() + count, &blocks_.back()[size_ % blockSize], make);
       size_ += count;
       sources = sources.subspan(count);
     }
@@ -52,24 +50,16 @@ public:
   /// Keeps the first `count`, which is no more than it has.
   void truncate(std::size_t count) {
     size_ = count;
-    blocks_.resize(count == 0 ? 0 : blockOf(count - 1) + 1);
-    capacity_ = count == 0 ? 0 : count - 1 - placeOf(count - 1) + blocks_.back().size();
+    blocks_.resize((count + blockSize - 1) / blockSize);
+    capacity_ = std::min(capacity_, blocks_.size() * blockSize);
   }
 
   static constexpr std::size_t blockSize = 2048;
 
 private:
-  /// The first so many items are in small blocks. Each later block holds as many, which fill whole huge pages.
-  static constexpr std::size_t hugeSize = hugePageBytes / sizeof(double);
-
-  static std::size_t blockOf(std::size_t index) {
-    return index < hugeSize ? index / blockSize : hugeSize / blockSize - 1 + index / hugeSize;
-  }
-  static std::size_t placeOf(std::size_t index) { return index < hugeSize ? index % blockSize : index % hugeSize; }
-
   [[gnu::noinline]] void grow() {
-    if (placeOf(capacity_) == 0) {
-      blocks_.emplace_back().reserve(capacity_ < hugeSize ? 0 : hugeSize);
+    if (capacity_ % blockSize == 0) {
+      blocks_.emplace_back();
     }
     // The first block doubles, since most lists stay short.
     const std::size_t added = std::clamp<std::size_t>(capacity_, 4, blockSize);
@@ -77,7 +67,7 @@ private:
     capacity_ += added;
   }
 
-  std::vector<std::vector<T, HugePageAllocator<T>>> blocks_;
+  std::vector<std::vector<T>> blocks_;
   std::size_t size_ = 0;
   std::size_t capacity_ = 0;
 };

@@ -55,6 +55,7 @@ Statistic Statistic::parse(std::string_view name) {
       "a percentile such as p95");
 }
 
+/// A nan replaces both, so the caller must keep it out or drop the sums.
 inline void Tally::Sums::include(double value) {
   min = std::min(value, min);
   max = std::max(value, max);

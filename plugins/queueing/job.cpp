@@ -135,7 +135,7 @@ Value Quantity::operator()(const Value& job, Random& random, const Environment& 
 }
 
 Ticks Duration::draw(Random& random, const Environment& environment) const {
-  return environment.duration(std::max(0.0, quantity_.distribution()->drawNumber(random)));
+  return environment.duration(std::max(quantity_.distribution()->drawNumber(random), 0.0));
 }
 
 [[gnu::noinline, gnu::flatten]] Ticks Duration::evaluate(const Value& job, Random& random,

@@ -40,6 +40,37 @@ struct Stopper {
   }
 };
 
+/// Sends on both outputs once in each tick.
+struct Counter {
+  static void describe(Block<Counter>& block) {
+    block.ports = {.outputs = {"one", "other"}};
+    block.show("count", &Counter::count);
+  }
+  [[nodiscard]] Ticks ta() const { return 1; }
+  void output(Output& output) const {
+    output.send(0, count);
+    output.send(1, count);
+  }
+  void internal(Context& /*context*/) { ++count; }
+
+  std::int64_t count = 0;
+};
+
+struct Fragile {
+  static void describe(Block<Fragile>& block) { block.ports = {.inputs = {"in"}}; }
+  void external(Context& context, Ticks /*elapsed*/, const Bag& /*bag*/) const {
+    if (context.now() == 3) {
+      throw std::runtime_error("broken");
+    }
+  }
+};
+
+struct SampleTimes : SampleSink {
+  void onSample(std::size_t /*key*/, Moment moment, const Value& /*value*/) override { times.push_back(moment.time); }
+
+  std::vector<Ticks> times;
+};
+
 struct Die {
   static void describe(Block<Die>& block) { block.show("draw", &Die::draw); }
   explicit Die(const Setup& setup) : draw(setup.random.unit()) {}
@@ -128,6 +159,26 @@ private Q_SLOTS:
     simulator.run(100);
     QVERIFY(simulator.stopped());
     QCOMPARE(simulator.now().time, 10);
+  }
+
+  void aRoundThatFailsGivesNoSamples() {
+    // The second output goes nowhere, to the same atomic or to another.
+    for (const std::size_t receiverOfOther : {2, 0, 1}) {
+      NetworkBuilder builder(*Resolution::of(1));
+      const ComponentId counter = builder.addAtomic(rootComponent, "counter", makeType<Counter>("test.Counter"));
+      const std::array receivers{builder.addAtomic(rootComponent, "a", makeType<Fragile>("test.Fragile")),
+                                 builder.addAtomic(rootComponent, "b", makeType<Fragile>("test.Fragile"))};
+      builder.couple({counter, Side::Output, 0}, {receivers[0], Side::Input, 0});
+      if (receiverOfOther < receivers.size()) {
+        builder.couple({counter, Side::Output, 1}, {receivers.at(receiverOfOther), Side::Input, 0});
+      }
+      Simulator simulator(builder.build());
+      SampleTimes samples;
+      simulator.sampleVariable(samples, 0, counter, 0, {});
+      simulator.sampleMessages(samples, 1, {counter, Side::Output, 0}, {});
+      QVERIFY_THROWS_EXCEPTION(RunError, simulator.run(10));
+      QCOMPARE(samples.times, (std::vector<Ticks>{0, 1, 1, 2, 2}));
+    }
   }
 
   void siblingsCannotShareAName() {

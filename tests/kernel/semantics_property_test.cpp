@@ -86,19 +86,18 @@ std::pair<Transcript, std::string> finish(Simulator& simulator) {
   return {transcript, sequence};
 }
 
-/// Keeps messages and variables apart, as a round gives them in no set order.
 struct SampleLog : SampleSink {
   void attach(Simulator& simulator) {
     for (const ComponentId atomic : simulator.atomics()) {
-      simulator.sampleVariable(*this, std::size_t{2} * atomic, atomic, 0, {});
-      simulator.sampleMessages(*this, std::size_t{2} * atomic + 1, {atomic, Side::Output, atomic % 2}, {});
+      simulator.sampleVariable(*this, atomic, atomic, 0, {});
+      simulator.sampleMessages(*this, atomic, {atomic, Side::Output, atomic % 2}, {});
     }
   }
   void onSample(std::size_t key, Moment moment, const Value& value) override {
-    samples.at(key % 2).emplace_back(key, moment, value);
+    samples.emplace_back(key, moment, value);
   }
 
-  std::array<std::vector<std::tuple<std::size_t, Moment, Value>>, 2> samples;
+  std::vector<std::tuple<std::size_t, Moment, Value>> samples;
 };
 
 } // namespace

@@ -217,7 +217,10 @@ private Q_SLOTS:
         {"local t = { sigma = 6 } function ta(s) return t.sigma end", "6"},
         {"function ta(s) return s.sigma end function ta(s) return s.other end", "3 6"},
         {"function ta(s) return s.sigma end ta = load('return (...).other')", "3 6"},
-        {"function ta(s) return s.sigma end ta = load('return function(s) return 4 end', '=script')()", "4"}};
+        {"\rlocal function slow(s) return 4 end\nfunction ta(s) return s.sigma end\nta = slow", "4"},
+        {"local function\nslow\n(s) return 4 end function ta(s) return s.sigma end ta = slow", "4"},
+        {"function ta(s) return s.sigma end _ENV['ta'] = function() return 4 end", "4"},
+        {"function ta(s) return s.sigma end _ENV['ta'] = load('return function() return 4 end', '=script')()", "4"}};
     for (const auto& [source, times] : cases) {
       QCOMPARE(LoneAtomic(source + rest).runTo(6), times);
     }

@@ -153,7 +153,7 @@ public:
   virtual void confluent(void* state, Context& context, Ticks elapsed, const Bag& bag) = 0;
   virtual void setParameter(void* state, const Environment& environment, PortIndex parameter, const Value& value) = 0;
 
-  /// The commonest runs of calls, which a behaviour may fuse to save a dispatch.
+  /// The commonest runs of calls, which a behaviour may fuse to save a dispatch. Each must do just what it does here.
   virtual void outputThenInternal(void* state, Context& context) {
     output(state, context);
     internal(state, context);

@@ -45,8 +45,8 @@ public:
     }
     return found;
   }
-  /// A copy of the value of one of its messages, after which that message must not be read. It is quicker than a plain
-  /// copy where no other atomic is still to get the message.
+  /// The value of one of its messages, to keep. As with std::move, do not read the message afterwards: where nothing
+  /// else needs the value it is gone, though under a trace or in the debugger it is still there.
   [[nodiscard]] Value take(const Message& message) const {
     return givesAway_ ? Value(std::move(const_cast<Value&>(message.value))) : message.value;
   }

@@ -45,8 +45,8 @@ struct Round {
   std::span<const ComponentId> removed{};
 };
 
-/// Takes the values of chosen ports and variables, at far less cost than an Observer's whole rounds. A round's messages
-/// come in bag order, and its variables before or after them.
+/// Takes the values of chosen ports and variables, at far less cost than an Observer's whole rounds. A round that fails
+/// gives none.
 class SampleSink {
 public:
   virtual ~SampleSink() = default;

@@ -297,6 +297,7 @@ inline Value signalValue(std::span<const double> coefficients) {
 class PlainSignal {
 public:
   explicit PlainSignal(const Value& value) : value_(value) {}
+  explicit PlainSignal(const Value&& value) = delete;
   /// 0 for any other value, which may still be a signal.
   [[nodiscard]] std::size_t size() const { return Value::plainTermsIn(value_.tag_); }
   [[nodiscard]] double operator[](std::size_t power) const {

@@ -65,13 +65,14 @@ inline bool Engine::isCalm() const {
   }
   parcel_.fill(std::move(context_.outbox_.back()));
   context_.outbox_.pop_back();
-  const bool isHeard = taps_.any() && taps_.hears(output);
-  passOn(route, isHeard);
+  const Taps::Interest interest = taps_.interestIn(output);
+  passOn(route, interest == Taps::Interest::Values);
   closeHandOver(2);
   if (taps_.any()) {
-    if (isHeard) {
+    if (interest != Taps::Interest::None) {
+      const Value counted = true;
       context_.caller_ = nullptr;
-      taps_.sampleOutput(output, context_.moment_, parcel_.value());
+      taps_.sampleOutput(output, context_.moment_, interest == Taps::Interest::Values ? parcel_.value() : counted);
     }
     sampleIfTapped(finished);
     sampleReceivers(route);
@@ -102,7 +103,7 @@ inline bool Engine::isCalm() const {
   mail_.messages.swap(context_.outbox_);
   bool isAnyHeard = false;
   for (Emission& message : mail_.messages) {
-    const bool isHeard = taps_.any() && taps_.hears(message.output);
+    const bool isHeard = taps_.hears(message.output);
     isAnyHeard |= isHeard;
     parcel_.fill(std::move(message));
     passOn(topology_.routes.firstOf(message.output), isHeard);

@@ -6,7 +6,16 @@ void Taps::enrol(Tap& tap) {
   SampleBuffer* const buffer = tap.sink->bufferFor(tap.key);
   tap.buffer = buffer != nullptr ? buffer : &closedBuffer_;
   byOutput_.resize(topology_.canChange ? 0 : topology_.outputCount);
+  interests_.resize(byOutput_.size());
   ++count_;
+}
+
+void Taps::noteInterestIn(std::size_t output) {
+  interests_[output] = Interest::None;
+  for (const MessageTap& tap : byOutput_[output]) {
+    const bool onlyCounts = tap.path.empty() && tap.sink->onlyCounts(tap.key);
+    interests_[output] = std::max(interests_[output], onlyCounts ? Interest::Count : Interest::Values);
+  }
 }
 
 void Taps::addForMessages(Tap tap, Endpoint start) {
@@ -18,6 +27,7 @@ void Taps::addForMessages(Tap tap, Endpoint start) {
   const ComponentRecord& component = topology_.record(start.component);
   if (start.side == Side::Output && component.isAtomic() && !topology_.canChange) {
     byOutput_.at(component.firstOutput + start.port).push_back(std::move(added));
+    noteInterestIn(component.firstOutput + start.port);
   } else {
     byEntry_[start].push_back(std::move(added));
   }
@@ -92,7 +102,10 @@ void Taps::remove(const SampleSink& sink) {
   }
   const auto isRemoved = [&](const Tap& tap) { return std::ranges::count(sinks, tap.sink) > 0; };
   const auto removeFrom = [&](auto& taps) { count_ -= std::erase_if(taps, isRemoved); };
-  std::ranges::for_each(byOutput_, removeFrom);
+  for (std::size_t output = 0; output < byOutput_.size(); ++output) {
+    removeFrom(byOutput_[output]);
+    noteInterestIn(output);
+  }
   std::ranges::for_each(byAtomic_, removeFrom);
   for (auto& [entry, taps] : byEntry_) {
     removeFrom(taps);

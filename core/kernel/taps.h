@@ -27,6 +27,9 @@ public:
     }
   };
 
+  /// The most that the taps of an output want to know.
+  enum class Interest : std::uint8_t { None, Count, Values };
+
   explicit Taps(const Topology& topology) : topology_(topology) {}
 
   /// Unless the network can change, `start` is where a message starts.
@@ -48,9 +51,10 @@ public:
   [[nodiscard]] bool haveRelays() const { return !relays_.empty(); }
   [[nodiscard]] bool any() const { return count_ > 0; }
   /// `output` is numbered across the whole network.
-  [[nodiscard]] bool hears(std::uint32_t output) const {
-    return output < byOutput_.size() && !byOutput_[output].empty();
+  [[nodiscard]] Interest interestIn(std::uint32_t output) const {
+    return output < interests_.size() ? interests_[output] : Interest::None;
   }
+  [[nodiscard]] bool hears(std::uint32_t output) const { return interestIn(output) != Interest::None; }
   [[nodiscard]] bool watches(ComponentId atomic) const {
     return atomic < byAtomic_.size() ? !byAtomic_[atomic].empty() : !byMember_.empty() && byMember_.contains(atomic);
   }
@@ -83,6 +87,7 @@ private:
   };
 
   void enrol(Tap& tap);
+  void noteInterestIn(std::size_t output);
   void passRelaysOn(Moment moment) const;
   [[nodiscard]] Value read(const VariableTap& tap, const Slot& slot) const;
   void startFor(VariableTap tap, const Slot& member, ComponentId asked, Moment moment);
@@ -98,6 +103,7 @@ private:
   std::size_t count_ = 0;
   SampleBuffer closedBuffer_;
   std::vector<std::vector<MessageTap>> byOutput_;
+  std::vector<Interest> interests_;
   std::map<Endpoint, std::vector<MessageTap>> byEntry_;
   std::vector<std::vector<VariableTap>> byAtomic_;
   /// By the prototype or the member that was asked for; and by the member that exists.

@@ -22,13 +22,14 @@ struct Window {
 
 Window windowBetween(const Samples& samples, double low, double high) {
   Window window;
-  std::vector<double> found(std::min(samples.size(), Samples::blockSize));
-  samples.forEachBlock([&](std::span<const double> block) {
+  constexpr std::size_t mostAtOnce = 2048;
+  std::vector<double> found(std::min(samples.size(), mostAtOnce));
+  const auto sift = [&](std::span<const double> some) {
     // With no branch, which could not be predicted.
     std::size_t below = 0;
     std::size_t within = 0;
 #pragma GCC unroll 4
-    for (const double sample : block) {
+    for (const double sample : some) {
       const auto isBelow = static_cast<std::size_t>(sample < low);
       found[within] = sample;
       below += isBelow;
@@ -36,6 +37,11 @@ Window windowBetween(const Samples& samples, double low, double high) {
     }
     window.below += below;
     window.within.insert(window.within.end(), found.begin(), found.begin() + static_cast<std::ptrdiff_t>(within));
+  };
+  samples.forEachBlock([&](std::span<const double> block) {
+    for (std::size_t first = 0; first < block.size(); first += mostAtOnce) {
+      sift(block.subspan(first, std::min(mostAtOnce, block.size() - first)));
+    }
   });
   return window;
 }

@@ -38,7 +38,7 @@ void Statistics::onSample(std::size_t key, Moment moment, const Value& value) {
   }
   tally.add(moment.time, value);
   // A large model has many tallies with few samples each, so room comes with use.
-  constexpr std::size_t mostRoom = 128;
+  constexpr std::size_t mostRoom = 256;
   ++intake.calls;
   intake.buffer.open(value.kind(), tally.mayBuffer(value) && intake.calls > 8 ? std::min(intake.calls, mostRoom) : 0);
 }

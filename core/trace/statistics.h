@@ -60,6 +60,9 @@ private:
 
   void onSample(std::size_t key, Moment moment, const Value& value) override;
   SampleBuffer* bufferFor(std::size_t key) override { return &intakes_[key].buffer; }
+  [[nodiscard]] bool onlyCounts(std::size_t key) const override {
+    return !intakes_[key].filter && tallies_[key].onlyCounts();
+  }
   /// With what its buffer held.
   Tally& wholeTally(std::size_t tally) const;
   std::vector<Probe> shareTallies(const Network& network, Ticks warmup);

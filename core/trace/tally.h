@@ -71,6 +71,7 @@ public:
   /// Percentiles interpolate between the two nearest ranks, as a spreadsheet's PERCENTILE does.
   [[nodiscard]] std::optional<double> result(Statistic statistic, Ticks end) const;
   [[nodiscard]] bool isLevel() const { return !options_.isPort || options_.carriesLevels; }
+  [[nodiscard]] bool onlyCounts() const { return options_.onlyCounts; }
   /// Why that result is nan, as in "a value at time 3 is nan". Empty if it is not.
   [[nodiscard]] std::string failure(Statistic statistic, Ticks end) const;
 

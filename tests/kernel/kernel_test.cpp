@@ -58,17 +58,26 @@ struct Counter {
 
 struct Fragile {
   static void describe(Block<Fragile>& block) { block.ports = {.inputs = {"in"}}; }
-  void external(Context& context, Ticks /*elapsed*/, const Bag& /*bag*/) const {
+  void external(Context& context, Ticks /*elapsed*/, const Bag& bag) {
+    kept = bag.take(*bag.begin());
     if (context.now() == 3) {
       throw std::runtime_error("broken");
     }
   }
+
+  Value kept;
 };
 
-struct SampleTimes : SampleSink {
-  void onSample(std::size_t /*key*/, Moment moment, const Value& /*value*/) override { times.push_back(moment.time); }
+struct KeptSamples : SampleSink {
+  void onSample(std::size_t /*key*/, Moment moment, const Value& value) override {
+    times.push_back(moment.time);
+    values.push_back(value);
+  }
+  [[nodiscard]] bool onlyCounts(std::size_t /*key*/) const override { return isCounting; }
 
+  bool isCounting = false;
   std::vector<Ticks> times;
+  std::vector<Value> values;
 };
 
 struct Die {
@@ -173,12 +182,31 @@ private Q_SLOTS:
         builder.couple({counter, Side::Output, 1}, {receivers.at(receiverOfOther), Side::Input, 0});
       }
       Simulator simulator(builder.build());
-      SampleTimes samples;
+      KeptSamples samples;
       simulator.sampleVariable(samples, 0, counter, 0, {});
       simulator.sampleMessages(samples, 1, {counter, Side::Output, 0}, {});
       QVERIFY_THROWS_EXCEPTION(RunError, simulator.run(10));
       QCOMPARE(samples.times, (std::vector<Ticks>{0, 1, 1, 2, 2}));
     }
+  }
+
+  void aMessageThatItsReceiverTakesIsStillSampled() {
+    NetworkBuilder builder(*Resolution::of(1));
+    const ComponentId counter = builder.addAtomic(rootComponent, "counter", makeType<Counter>("test.Counter"));
+    const ComponentId taker = builder.addAtomic(rootComponent, "taker", makeType<Fragile>("test.Fragile"));
+    builder.couple({counter, Side::Output, 0}, {taker, Side::Input, 0});
+    Simulator simulator(builder.build());
+    KeptSamples whole;
+    KeptSamples counted;
+    counted.isCounting = true;
+    simulator.sampleMessages(whole, 0, {counter, Side::Output, 0}, {});
+    simulator.sampleMessages(counted, 0, {counter, Side::Output, 0}, {});
+    simulator.run(1);
+    simulator.forget(whole);
+    simulator.run(2);
+    QVERIFY(whole.values == std::vector<Value>{0});
+    QCOMPARE(counted.times, (std::vector<Ticks>{1, 2}));
+    QVERIFY(std::ranges::none_of(counted.values, &Value::isNone));
   }
 
   void siblingsCannotShareAName() {

@@ -47,9 +47,9 @@ private Q_SLOTS:
   }
 
   void aLongListKeepsItsItemsThroughCutsAndCopies() {
-    BlockList<double> list;
-    for (const std::size_t kept : {6000, 4097, 4096, 4095, 2048, 3, 0}) {
-      while (list.size() < 7000) {
+    trace::Samples list;
+    for (const std::size_t kept : {600'000, 524'288, 262'145, 262'144, 262'143, 2048, 3, 0}) {
+      while (list.size() < 700'000) {
         list.add(static_cast<double>(list.size()));
       }
       std::size_t inPlace = 0;
@@ -58,9 +58,9 @@ private Q_SLOTS:
           inPlace += item == static_cast<double>(inPlace) && list[inPlace] == item ? 1 : 0;
         }
       });
-      QCOMPARE(inPlace, 7000U);
+      QCOMPARE(inPlace, 700'000U);
       list.truncate(kept);
-      list = BlockList<double>(list);
+      list = trace::Samples(list);
     }
   }
 

@@ -55,6 +55,8 @@ public:
   /// If it gives one, the samples that this takes may go there instead, for as long as the sink is sampling. The sink
   /// must then read it before any later sample.
   virtual SampleBuffer* bufferFor(std::size_t /*key*/) { return nullptr; }
+  /// If so, it may be given `true` in place of a message.
+  [[nodiscard]] virtual bool onlyCounts(std::size_t /*key*/) const { return false; }
 };
 
 /// Makes one value for another sink out of the samples of a whole round.

@@ -72,9 +72,10 @@ void Series::append(const Series& later) {
   const std::size_t shift = coefficients_.size() - firstCoefficient;
   samples_.append(later.samples_, first);
   coefficients_.append(later.coefficients_, firstCoefficient);
-  for (std::size_t index = oldSize; index < size(); ++index) {
+  kinds_ |= later.kinds_;
+  const bool hasDetails = later.has(Sample::Kind::Signal) || later.has(Sample::Kind::Text);
+  for (std::size_t index = oldSize; hasDetails && index < size(); ++index) {
     Sample& sample = samples_[index];
-    kinds_ |= bitOf(sample.kind);
     if (sample.kind == Sample::Kind::Signal) {
       sample.detail = static_cast<std::uint32_t>(sample.detail + shift);
     } else if (sample.kind == Sample::Kind::Text) {
@@ -199,13 +200,27 @@ void Series::push(Moment moment, Sample::Kind kind, double level, std::size_t de
   for (std::size_t depth = 0; runs > 0; ++depth, runs /= fanOut) {
     levels_.resize(std::max(levels_.size(), depth + 1));
     for (std::size_t first = levels_[depth].size() * fanOut; first < runs * fanOut; first += fanOut) {
-      Extent run;
-      for (std::size_t index = first; index < first + fanOut; ++index) {
-        run.include(depth == 0 ? reach(index) : levels_[depth - 1][index]);
-      }
-      levels_[depth].push_back(run);
+      levels_[depth].push_back(reachOfRun(depth, first));
     }
   }
+}
+
+Extent Series::reachOfRun(std::size_t depth, std::size_t first) const {
+  if (depth == 0 && !has(Sample::Kind::Signal)) {
+    // A run lies within one block. Nearly always, its levels need no test of being finite.
+    Extent plain;
+    for (const Sample& sample : std::span(&samples_[first], fanOut)) {
+      plain.include(Extent{sample.level, sample.level});
+    }
+    if (std::isfinite(plain.high - plain.low)) {
+      return plain;
+    }
+  }
+  Extent run;
+  for (std::size_t index = first; index < first + fanOut; ++index) {
+    run.include(depth == 0 ? reach(index) : levels_[depth - 1][index]);
+  }
+  return run;
 }
 
 [[gnu::noinline]] std::uint32_t Series::textIndex(const std::string& text) {

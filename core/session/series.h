@@ -123,6 +123,7 @@ private:
   std::uint32_t textIndex(const std::string& text);
   [[nodiscard]] std::size_t coefficientsBefore(std::size_t index) const;
   [[nodiscard]] Extent reach(std::size_t index) const;
+  [[nodiscard]] Extent reachOfRun(std::size_t depth, std::size_t first) const;
 
   Source source_;
   Resolution resolution_;

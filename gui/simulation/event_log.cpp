@@ -145,8 +145,8 @@ void EventLog::catchUp() {
         return count(replay, after ? *after : stretchBefore(replay, last), last, filter);
       },
       [this, transitions](Stretch stretch) {
-        // While the run goes on, the log takes a quarter of one processor at most.
-        rest_.start(static_cast<int>(3 * countingTime_.elapsed()));
+        // While the run goes on, the log takes a tenth of one processor at most.
+        rest_.start(static_cast<int>(9 * countingTime_.elapsed()));
         counting_.reset();
         knownTransitions_ = transitions;
         join(std::move(stretch));

@@ -107,6 +107,20 @@ private Q_SLOTS:
     }
   }
 
+  void extentsLeaveOutWhatIsNotFinite() {
+    constexpr double endless = std::numeric_limits<double>::infinity();
+    for (const Value& odd : {Value(endless), Value(-endless), Value(std::nan("")), Value("text"), Value()}) {
+      Series series(Series::Source::State, wholeTicks());
+      for (Ticks time = 0; time < 200; ++time) {
+        series.add({.time = time, .round = 1}, time % 31 == 0 || (time >= 64 && time < 96) ? odd : Value(time));
+      }
+      QCOMPARE(series.extent(0, 129).low, 1);
+      QCOMPARE(series.extent(0, 129).high, 128);
+      QCOMPARE(series.extent(32, 97).low, 32);
+      QCOMPARE(series.extent(32, 97).high, 96);
+    }
+  }
+
   void aSpikeOutlivesThinningAndCoarsening() {
     constexpr std::size_t budget = 200'000;
     Recording recording(budget);

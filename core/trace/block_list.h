@@ -59,10 +59,11 @@ public:
 private:
   [[gnu::noinline]] void grow() {
     if (capacity_ % BlockSize == 0) {
-      blocks_.emplace_back();
+      blocks_.emplace_back().reserve(capacity_ == 0 ? 0 : BlockSize);
     }
-    // The first block doubles, since most lists stay short.
-    const std::size_t added = std::clamp<std::size_t>(capacity_, 4, BlockSize);
+    // The first block doubles, since most lists stay short. Room is filled in steps, as untouched pages cost nothing.
+    constexpr std::size_t longestStep = std::min<std::size_t>(BlockSize, 2048);
+    const std::size_t added = std::clamp<std::size_t>(capacity_, 4, longestStep);
     blocks_.back().resize(blocks_.back().size() + added);
     capacity_ += added;
   }

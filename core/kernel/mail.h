@@ -48,8 +48,8 @@ public:
   Parcel(const Parcel&) = delete;
   Parcel& operator=(const Parcel&) = delete;
 
-  /// Only while it is empty.
-  void fill(Emission&& emission) {
+  /// Only while it is empty. It leaves the emission with no value.
+  void fillFrom(Emission& emission) {
     std::construct_at(&value_, std::move(emission.value));
     message_.sender = emission.sender;
   }

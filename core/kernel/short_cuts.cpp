@@ -63,7 +63,7 @@ inline bool Engine::isCalm() const {
   if (route != nullptr && route->isDirect == 0) [[unlikely]] {
     return false;
   }
-  parcel_.fill(std::move(context_.outbox_.back()));
+  parcel_.fillFrom(context_.outbox_.back());
   context_.outbox_.pop_back();
   const Taps::Interest interest = taps_.interestIn(output);
   passOn(route, interest == Taps::Interest::Values);
@@ -105,7 +105,7 @@ inline bool Engine::isCalm() const {
   for (Emission& message : mail_.messages) {
     const bool isHeard = taps_.hears(message.output);
     isAnyHeard |= isHeard;
-    parcel_.fill(std::move(message));
+    parcel_.fillFrom(message);
     passOn(topology_.routes.firstOf(message.output), isHeard);
     if (isHeard) {
       message.value = parcel_.empty();

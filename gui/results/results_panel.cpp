@@ -28,7 +28,7 @@ ResultsPanel::ResultsPanel(RunController& run, Dialogs& dialogs)
   status_->setProperty("tone", "muted");
   status_->setTextFormat(Qt::PlainText);
   status_->setWordWrap(true);
-  status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  status_->setMinimumWidth(fontMetrics().horizontalAdvance(whileRunning) * 3 / 5);
   filter_->setObjectName("resultsFilter");
   filter_->setPlaceholderText("Filter");
   filter_->setClearButtonEnabled(true);

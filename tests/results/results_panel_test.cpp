@@ -77,6 +77,17 @@ class ResultsPanelTest : public QObject {
   Q_OBJECT
 
 private Q_SLOTS:
+  void theStatusStaysReadableInANarrowPanel() {
+    Measured measured;
+    measured.panel.resize(1, 300);
+    const auto* status = measured.panel.findChild<QLabel*>("resultsStatus");
+    QTRY_VERIFY(measured.panel.width() < 600);
+    QVERIFY(status->width() >= status->fontMetrics().horizontalAdvance("From time 0 to 100"));
+    for (const QLabel* other : measured.panel.findChildren<QLabel*>(Qt::FindDirectChildrenOnly)) {
+      QVERIFY(other == status || !other->geometry().intersects(status->geometry()));
+    }
+  }
+
   void followsTheCursorAndNeverShowsAnOldRun() {
     Measured shown;
     QTRY_COMPARE_WITH_TIMEOUT(shown.status(), "From time 0 to 100", patience);

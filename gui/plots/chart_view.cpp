@@ -99,9 +99,11 @@ void ChartView::arrange() {
   plot_->xAxis->setVisible(!figure_.picture);
   plot_->yAxis->setVisible(!figure_.picture);
   plot_->axisRect()->setMinimumMargins(figure_.picture ? QMargins(8, 0, 0, 6) : QMargins(leftMargin_, 0, 0, 0));
-  plot_->axisRect()->setMargins({0, heading, figure_.forPrint || figure_.picture ? 14 : 22, 0});
-  const int labelRoom = std::max(
-      70, static_cast<int>(metrics.horizontalAdvance(QString::number(figure_.x.range.to, 'f', 0).left(9))) + 44);
+  const auto lastLabelWidth =
+      static_cast<int>(metrics.horizontalAdvance(QString::number(figure_.x.range.to, 'f', 0).left(9)));
+  const int rightMargin = std::max(figure_.forPrint ? 14 : 22, lastLabelWidth / 2 + 4);
+  plot_->axisRect()->setMargins({0, heading, figure_.picture ? 14 : rightMargin, 0});
+  const int labelRoom = std::max(70, lastLabelWidth + 44);
   styleAxis(*plot_->xAxis, figure_.x, (width() - 70) / labelRoom, scheme_, font, figure_.forPrint);
   styleAxis(*plot_->yAxis, y, figure_.forPrint ? std::max(inner / 34, 3) : inner / 34, scheme_, font, figure_.forPrint);
   if (figure_.hidesXLabels) {

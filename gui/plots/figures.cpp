@@ -198,8 +198,8 @@ QString seriesName(const model::Series& series) {
 }
 
 QString numberText(double number) {
-  const bool whole = number == std::round(number) && std::abs(number) < 1e15;
-  return whole ? QString::number(static_cast<qint64>(number)) : QString::number(number, 'g', 6);
+  const bool inFull = std::abs(number) >= 1e5 && std::abs(number) < 1e15;
+  return inFull ? QString::number(std::llround(number)) : QString::number(number, 'g', 6);
 }
 
 std::vector<Plotted> plottedSeries(const model::Plot& plot, const Recording& recording, const Network* network) {

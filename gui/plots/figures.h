@@ -37,7 +37,7 @@ struct Plotted {
 SeriesKey keyOf(const model::Series& series);
 /// An address as legends show it: "shop/door.open".
 QString seriesName(const model::Series& series);
-/// Six significant digits, but whole numbers in full.
+/// Six significant digits, or all those before the point.
 QString numberText(double number);
 
 /// `network` may be null. Messages are held if they are signals or come from a signal block, or if the plot says so.

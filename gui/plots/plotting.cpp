@@ -263,7 +263,9 @@ void styleAxis(QCPAxis& axis, const Axis& wanted, int tickCount, Scheme scheme, 
   axis.setTickLabelPadding(2);
   axis.setNumberFormat(wanted.logarithmic ? QStringLiteral("gb") : QStringLiteral("g"));
   const double magnitude = std::max(std::abs(wanted.range.from), std::abs(wanted.range.to));
-  axis.setNumberPrecision(std::clamp(static_cast<int>(std::log10(magnitude / wanted.range.size())) + 3, 6, 15));
+  const int digitsToTellApart = static_cast<int>(std::log10(magnitude / wanted.range.size())) + 3;
+  const int leastDigits = magnitude >= 1e5 && magnitude < 1e9 ? 9 : 6; // Keeps 1e+06 from standing beside 500000.
+  axis.setNumberPrecision(std::clamp(digitsToTellApart, leastDigits, 15));
   axis.setLabel(wanted.label);
   axis.setLabelFont(font);
   axis.setLabelColor(ink);

@@ -1,4 +1,5 @@
 #include "plots/bench.h"
+#include "plots/figures.h"
 
 #include <QComboBox>
 #include <QDialog>
@@ -117,6 +118,25 @@ private Q_SLOTS:
     QVERIFY(pixelsOf(image, seriesColor(0, Scheme::Light)) > image.width());
     QVERIFY(test::readFile(bench.path("a.pdf")).contains("/MediaBox [0 0 288"));
     QVERIFY(test::readFile(bench.path("a.svg")).contains("width=\"101.6mm\" height=\"76.2mm\""));
+  }
+
+  void millionsAreWrittenOut() {
+    Bench bench("time /clock.n");
+    bench.run().run();
+    EVENTUALLY(bench.points(), wholeCount);
+    bench.choose("chartSettingsAction");
+    bench.find<QLineEdit>("yFrom")->setText("0");
+    bench.find<QLineEdit>("yTo")->setText("2000000");
+    bench.find<QDialog>("chartSettings")->accept();
+    bench.trigger("exportFigure");
+    bench.dialogs.answers = {bench.path("a.svg")};
+    bench.find<QPushButton>("saveFigure")->click();
+    QTRY_VERIFY(bench.window().findChild<QDialog*>("figureDialog") == nullptr);
+    QVERIFY(test::readFile(bench.path("a.svg")).contains(">1000000<"));
+
+    QCOMPARE(numberText(3478123.7), "3478124");
+    QCOMPARE(numberText(34781.237), "34781.2");
+    QCOMPARE(numberText(-0.0), "0");
   }
 
   void chartsAreExportedWithNoDisplay() {

@@ -199,6 +199,9 @@ void measureExample(WindowFixture& window, const RealModel& real, double scale) 
     }
   });
   measureThroughput(window, real.name, pairs);
+  for (const char* dock : {"plotsDock", "resultsDock"}) {
+    expect(!window.find<QDockWidget>(dock)->widget()->visibleRegion().isEmpty(), "plots and Results in sight");
+  }
   window.document().undoStack().setClean();
 }
 
@@ -207,15 +210,19 @@ void measureRealModels(WindowFixture& window, double scale, std::string_view sta
                                       {"QSS2", "lotka-volterra", 300, {{"method", "QSS2"}, {"quantum", 1e-10}}},
                                       {"QSS3", "lotka-volterra", 2000, {{"method", "QSS3"}, {"quantum", 1e-12}}},
                                       {"M/M/1", "mmc", 4e6, {{"arrival_mean", 1 / 0.9}, {"service_mean", 1}}}};
+  // Results take the log's place beside the plots. As a tab they would hide them, and so spare their drawing.
+  auto* log = window.find<QDockWidget>("log");
   auto* results = window.find<QDockWidget>("resultsDock");
+  log->hide();
+  window.window().addDockWidget(Qt::BottomDockWidgetArea, results);
   results->show();
-  results->raise();
   for (const RealModel& real : models) {
     if (std::string_view(real.name).starts_with(startOfName)) {
       measureExample(window, real, scale);
     }
   }
   results->hide();
+  log->show();
 }
 
 void measureRealTime(WindowFixture& window) {

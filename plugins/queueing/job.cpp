@@ -40,14 +40,11 @@ const Stamp serviceStamp(field::timeInSystem, field::wait);
 
 } // namespace
 
-Value asJob(const Value& value, const Environment& environment) {
-  return value.find(field::created) != nullptr ? value : newJob(value, environment);
-}
-
-void makeJob(Value& value, const Environment& environment) {
+Value asJob(Value value, const Environment& environment) {
   if (value.find(field::created) == nullptr) [[unlikely]] {
-    value = newJob(value, environment);
+    return newJob(value, environment);
   }
+  return value;
 }
 
 double createdOf(const Value& job) {

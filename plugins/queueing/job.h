@@ -24,9 +24,7 @@ inline const FieldName wait("wait");
 inline const Value noFields = Value::record({});
 
 /// `value` as a record with `created`, which is now if it had none. Any other value becomes its field `value`.
-Value asJob(const Value& value, const Environment& environment);
-/// The same in place.
-void makeJob(Value& value, const Environment& environment);
+Value asJob(Value value, const Environment& environment);
 /// Fails the run unless that is a number.
 double createdOf(const Value& job);
 /// The time since `created`.

@@ -50,7 +50,7 @@ void SimpleStation::external(Context& context, const Bag& bag) {
 void SimpleStation::admit(Context& context, Value job) {
   // Services that were due have ended already, in `internal`.
   now_ = context.now();
-  makeJob(job, context);
+  job = asJob(std::move(job), context);
   const Ticks work = service_(job, context);
   ++arrivals_;
   if (busy() < servers_) {

@@ -101,7 +101,7 @@ const std::string& Value::text() const {
 
 [[gnu::noinline]] void Value::destroy(Payload* payload, Tag tag) noexcept {
   const auto kind = static_cast<Kind>(tag & byteMask);
-  const std::span<Value> parts(reinterpret_cast<Value*>(payload + 1), tag >> countShift);
+  const std::span<Value> parts(payload->parts(), tag >> countShift);
   std::size_t bytes = sizeof(Payload) + parts.size_bytes();
   if (layoutIn(tag) == detail::termsLayout) [[unlikely]] {
     freePooled(reinterpret_cast<std::byte*>(payload) - signalHeadBytes, signalHeadBytes + bytes);
